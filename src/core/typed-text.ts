@@ -1,0 +1,21 @@
+/** Undoes what a phone's keyboard does to quotes, dashes and spaces. For syntax, never for a message's own words. */
+export function straighten(text: string): string {
+  return text
+    .replace(/[“”„«»]/g, '"')
+    .replace(/[‘’‚]/g, "'")
+    .replace(/[\u00a0\u202f]/g, " ")
+    .replace(/(^|\s)[—–](?=[a-z])/gi, "$1--");
+}
+
+/** Text that a terminal shows and never obeys: LF line ends, and no control or zero-width character. */
+export function inert(text: string): string {
+  return text
+    .replace(/\r\n?/g, "\n")
+    .replace(/\p{Cc}/gu, (control) => (control === "\n" || control === "\t" ? control : control === "\x1b" ? "␛" : ""))
+    .replace(/[\u200b\ufeff]/g, "");
+}
+
+/** For comparing text across a TUI, which rewraps it and changes its white space. */
+export function squash(text: string): string {
+  return text.replace(/\s+/g, "");
+}
