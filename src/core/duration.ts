@@ -10,11 +10,17 @@ const UNITS: [names: RegExp, ms: number][] = [
 
 /** Reads `90s`, `5 min` or `1h30m` as milliseconds. A bare number is seconds. */
 export function parseDuration(text: string): number {
-  const parts = [...text.trim().toLowerCase().matchAll(/(\d+(?:\.\d+)?)\s*([a-z]*)\s*/gy)];
+  const parts = [
+    ...text
+      .trim()
+      .toLowerCase()
+      .matchAll(/(\d+(?:\.\d+)?)\s*([a-z]*)\s*/gy),
+  ];
   const whole = parts.reduce((length, [part]) => length + part.length, 0) === text.trim().length;
   const ambiguous = parts.length > 1 && parts.some(([, , unit]) => !unit);
   const total = parts.reduce(
-    (sum, [, amount, unit = ""]) => sum + Number(amount) * (UNITS.find(([names]) => names.test(unit))?.[1] ?? Number.NaN),
+    (sum, [, amount, unit = ""]) =>
+      sum + Number(amount) * (UNITS.find(([names]) => names.test(unit))?.[1] ?? Number.NaN),
     0,
   );
   if (!whole || ambiguous || !(total > 0 && Number.isFinite(total))) {

@@ -33,7 +33,10 @@ export interface Context {
 }
 
 /** One verb. Its input and output are plain JSON. */
-export interface Operation<Input extends z.ZodMiniObject = z.ZodMiniObject, Output extends z.ZodMiniType = z.ZodMiniType> {
+export interface Operation<
+  Input extends z.ZodMiniObject = z.ZodMiniObject,
+  Output extends z.ZodMiniType = z.ZodMiniType,
+> {
   /** A strict object. Each field becomes a flag: `maxContinues` is `--max-continues`, and an array repeats. */
   input: Input;
   output: Output;
@@ -58,9 +61,13 @@ export interface CatalogEntry {
   name: string;
   aliases?: string[];
   summary: string;
+  /** The heading that it stands under in help and in the docs. */
+  group: string;
   /** It changes nothing. */
   readOnly?: boolean;
   /** `shell` verbs are offered only there. An `errand` is run by watchers and the tick, and offered nowhere. */
   only?: "shell" | "errand";
+  /** An errand that each tick runs, with no input. */
+  onTick?: boolean;
   load(): Promise<{ default: Operation }>;
 }

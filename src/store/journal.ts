@@ -105,7 +105,11 @@ export class Journal {
       values.push(...types);
     }
     return this.#db
-      .all<Row>(`SELECT * FROM events WHERE ${conditions.join(" AND ")} ORDER BY seq ${order} LIMIT ?`, ...values, limit)
+      .all<Row>(
+        `SELECT * FROM events WHERE ${conditions.join(" AND ")} ORDER BY seq ${order} LIMIT ?`,
+        ...values,
+        limit,
+      )
       .map((row) => ({
         seq: row.seq,
         time: new Date(row.time).toISOString(),

@@ -11,7 +11,11 @@ export class Records<Value> {
   }
 
   get(key: string): Value | undefined {
-    const row = this.#db.get<{ value: string }>("SELECT value FROM records WHERE kind = ? AND key = ?", this.#kind, key);
+    const row = this.#db.get<{ value: string }>(
+      "SELECT value FROM records WHERE kind = ? AND key = ?",
+      this.#kind,
+      key,
+    );
     return row && JSON.parse(row.value);
   }
 

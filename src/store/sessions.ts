@@ -31,7 +31,11 @@ export class Sessions {
   update(id: string, change: Partial<Session> | ((current: Session) => Partial<Session>)): Session {
     return this.#db.transaction(() => {
       const current = this.get(id);
-      const session = { ...current, updatedAt: Date.now(), ...(typeof change === "function" ? change(current) : change) };
+      const session = {
+        ...current,
+        updatedAt: Date.now(),
+        ...(typeof change === "function" ? change(current) : change),
+      };
       this.#db.run(
         "UPDATE sessions SET name = ?, state = ?, updated_at = ?, conversation_id = ?, data = ? WHERE id = ?",
         ...columnsOf(session),

@@ -1,0 +1,3 @@
+import type { CatalogEntry } from "../operation.ts";
+
+export const unattendedVerbs: CatalogEntry[] = [];

@@ -1,0 +1,3 @@
+import type { Duty } from "../duty.ts";
+
+export const callbacksDuties: Duty[] = [];
