@@ -1,0 +1,60 @@
+import { type Block, line } from "../core/document.ts";
+import type { EventBody } from "../core/events.ts";
+import { clippedCode, oneLine } from "./clip.ts";
+import { promptBlocks } from "./prompt.ts";
+import { taskBlocks, toolCallBlocks } from "./tool-call.ts";
+
+const SETTLERS = { person: "", orchestrator: " by the orchestrator", paneward: " by paneward", pane: " in the pane" };
+
+/** What a reader of the stream sees of an event: nothing, where the next one says it better. */
+export function eventBlocks(event: EventBody, sessionName: string): Block[] {
+  switch (event.type) {
+    case "started":
+      return [line(`${sessionName} ${event.resumed ? "resumed" : "started"}`, "muted")];
+    case "user":
+      return [line(`${event.typedInPane ? "Typed in the pane:" : "›"} ${oneLine(event.text, 300)}`, "muted")];
+    case "assistant":
+      return [{ kind: "prose", text: event.text }];
+    case "tool":
+      return toolCallBlocks(event.call);
+    case "tool_result":
+      return event.ok ? [] : [line("The tool failed", "bad"), ...(event.output ? clippedCode(event.output) : [])];
+    case "tasks":
+      return taskBlocks(event.tasks);
+    case "compacted":
+      return [line("The conversation was compacted", "muted")];
+    case "turn_end":
+      return event.error ? [line(event.error, "bad")] : [];
+    case "notice":
+      return [line(event.text, event.level === "warning" ? "attention" : "muted")];
+    case "prompt":
+      return promptBlocks(event.prompt, sessionName);
+    case "escalated":
+      return [
+        line(`This is yours to decide: ${event.reason}`, "attention"),
+        ...promptBlocks(event.prompt, sessionName),
+      ];
+    case "settled":
+      return [line(`Answered${SETTLERS[event.by]}: ${oneLine(event.answer, 300)}`, "muted")];
+    case "finished": {
+      const reason = event.reason ? `: ${event.reason}` : "";
+      if (event.outcome === "completed") return [line(`${sessionName} finished${reason}`, "good")];
+      if (event.outcome === "failed") return [line(`${sessionName} failed${reason}`, "bad")];
+      return [line(`${sessionName} was interrupted${reason}`, "attention")];
+    }
+    case "paused": {
+      const until =
+        event.until === null ? "" : ` until ${new Date(event.until).toString().replace(/:\d\d (\S+).*/, " $1")}`;
+      return [line(`${sessionName} is paused by a usage limit${until}`, "attention")];
+    }
+    case "suspended":
+      return [line(`${sessionName} is suspended: ${event.reason}`, "muted")];
+    case "ended":
+      return [
+        line(`${sessionName} ended: ${event.reason}`, "heading"),
+        ...(event.lastLines ? clippedCode(event.lastLines) : []),
+      ];
+    default:
+      return event.blocks;
+  }
+}

@@ -1,0 +1,105 @@
+import type { Block } from "../core/document.ts";
+import { oneLine } from "./clip.ts";
+import { fenced, stretchesOf } from "./fences.ts";
+import { visible } from "./visible.ts";
+
+export interface MarkdownOptions {
+  /** What an action's command starts with. */
+  command?: string;
+}
+
+/** Invisible, and taken out again from any message that is sent to an agent. */
+const BREAK = "\u200b";
+
+/** CommonMark for a chat or a model, in which no text can add a link, an image, HTML or a mention. */
+export function toMarkdown(blocks: Block[], { command = "/acc" }: MarkdownOptions = {}): string {
+  const standsApart = (block: Block | undefined): boolean => block?.kind === "prose" || block?.kind === "actions";
+  return blocks
+    .map((block, index) => {
+      const gap = index === 0 ? "" : standsApart(block) || standsApart(blocks[index - 1]) ? "\n\n" : "\n";
+      return gap + markdownOf(block, command);
+    })
+    .join("");
+}
+
+function markdownOf(block: Block, command: string): string {
+  switch (block.kind) {
+    case "line": {
+      const text = plain(block.text);
+      const bold = block.tone === "heading" || block.tone === "attention";
+      return bold ? text.replace(/^.*\S.*$/gm, (row) => `**${row.trim()}**`) : text;
+    }
+    case "prose":
+      return stretchesOf(visible(block.text).trim())
+        .map(({ lines, language }) =>
+          language === undefined ? lines.map(proseLine).join("\n") : code(lines.join("\n"), language),
+        )
+        .join("\n");
+    case "code":
+      return code(visible(block.text), block.language);
+    case "fields":
+      return block.rows.map(([label, value]) => `**${plain(label)}:** ${plain(value)}`).join("\n");
+    case "table":
+      // A phone is too narrow for columns.
+      return block.rows
+        .map(([first = "", ...rest]) => {
+          const cells = rest.flatMap((cell, at) =>
+            cell ? [`${block.head[at + 1]?.toLowerCase()}: ${oneLine(cell)}`] : [],
+          );
+          return [`**${plain(oneLine(first))}**`, ...cells.map(plain)].join(" · ");
+        })
+        .join("\n");
+    case "actions":
+      return block.actions
+        .map(
+          (action) =>
+            `${plain(action.label)}: ${"url" in action ? plain(action.url) : span(`${command} ${action.typed}`)}`,
+        )
+        .join("\n");
+  }
+}
+
+function code(text: string, language?: string): string {
+  return fenced(withoutDirectives(text), language);
+}
+
+function span(text: string): string {
+  return `\`${withoutDirectives(visible(text)).replace(/[`\n]/g, " ")}\``;
+}
+
+/** Text with no Markdown meaning. An underscore inside a word has none, so names and addresses stay readable. */
+function plain(text: string): string {
+  return withoutMentions(withoutDirectives(visible(text)))
+    .replace(/[\\`*~|<]|&(?=#?\w+;)|(?<![\p{L}\d])_|_(?![\p{L}\d])|(?<=\])[(:]/gu, "\\$&")
+    .replace(/^( *)([#>=+-])/gm, "$1\\$2")
+    .replace(/^( *\d+)([.)])(?= |$)/gm, "$1\\$2");
+}
+
+/** Keeps emphasis, lists, headings and code. A link shows its address, and HTML shows as text. */
+function proseLine(row: string): string {
+  // Only the simplest spans are kept, and every other backtick is escaped, so no reader can pair them differently.
+  return withoutDirectives(row)
+    .split(/((?<![`\\])`[^`|]+`(?!`))/)
+    .map((piece, index) =>
+      index % 2
+        ? withoutMassMentions(piece)
+        : withoutMentions(piece).replace(/\\[!-/:-@[-_{-~]|[\\`<]|~(?=~~)|&(?=#?\w+;)|(?<=\])[(:]/g, (found) =>
+            found.length > 1 ? found : `\\${found}`,
+          ),
+    )
+    .join("");
+}
+
+function withoutMentions(text: string): string {
+  return withoutMassMentions(text).replace(/(?<![\p{L}\d/])@(?=[\p{L}\d_])/gu, `@${BREAK}`);
+}
+
+/** Discord and Slack find these before they read any Markdown. */
+function withoutMassMentions(text: string): string {
+  return text.replace(/@(?=everyone|here|channel)|<(?=[@!#]\S)/g, `$&${BREAK}`);
+}
+
+/** OpenClaw obeys `MEDIA:` lines and `[[…]]` tags in the text that it sends. */
+function withoutDirectives(text: string): string {
+  return text.replace(/MEDIA(?=:)|\[(?=\[\s*(?:reply_to|audio_as|tts|\/tts))/gi, `$&${BREAK}`);
+}

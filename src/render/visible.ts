@@ -1,0 +1,6 @@
+import { inert } from "../core/typed-text.ts";
+
+/** Text that reads as it is stored: no control character, and no override of its direction. */
+export function visible(text: string): string {
+  return inert(text).replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
+}
