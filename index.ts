@@ -1,0 +1,1 @@
+export { register } from "./src/surfaces/openclaw/register.ts";

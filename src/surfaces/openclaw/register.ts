@@ -1,0 +1,3 @@
+import type { Host } from "./host.ts";
+
+export function register(_host: Host): void {}
