@@ -1,0 +1,133 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import stripAnsi from "strip-ansi";
+import { maskText } from "../core/secrets.ts";
+import type { Environment } from "../core/session.ts";
+import { inert } from "../core/typed-text.ts";
+
+const INHERITED = /^(PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|LANG|LC_\w+|XDG_\w+_HOME)$/;
+/** The first error and the summary are what a reader needs, so both ends are kept. */
+const HEAD_CHARS = 2000;
+const TAIL_CHARS = 6000;
+const GRACE_MS = 2000;
+
+/**
+ * Leaves a guard in the process group, which ends the group when descriptor 3 closes. So nothing outlives
+ * this process, even if it is killed. The guard is detached, or a command that waits for its children would hang.
+ */
+const GUARDED = `( (trap '' TERM; read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 2>&1 3<&-`;
+
+export interface BoundedRun {
+  cwd: string;
+  /** Only PATH, HOME, the locale and the like are taken from it. */
+  env: Environment;
+  /** Added as they are. */
+  extraEnv?: Record<string, string>;
+  timeoutMs: number;
+  /** Ends the command, and the run rejects. */
+  signal?: AbortSignal;
+  /** Given the latest whole line, each time output arrives. */
+  progress?(line: string): void;
+}
+
+export interface BoundedResult {
+  ok: boolean;
+  /** Such as `exited with 1` or `timed out`. */
+  ending: string;
+  /** Both streams in order, without colour or secrets, and with the middle cut out of a long one. */
+  output: string;
+  durationMs: number;
+}
+
+/** Runs someone else's command, with no input, so that it cannot see secrets, hang, flood or leave processes behind. */
+export async function runBounded(argv: string[], run: BoundedRun): Promise<BoundedResult> {
+  run.signal?.throwIfAborted();
+  const startedAt = Date.now();
+  const inherited = Object.entries(run.env).filter(([name]) => INHERITED.test(name));
+  const child = spawn("/bin/sh", ["-c", GUARDED, "sh", ...argv], {
+    cwd: run.cwd,
+    env: { ...Object.fromEntries(inherited), TERM: "dumb", NO_COLOR: "1", ...run.extraEnv },
+    stdio: ["ignore", "pipe", "ignore", "pipe"],
+    detached: true,
+  });
+  const output = new Excerpt();
+  child.stdout?.setEncoding("utf8").on("data", (chunk: string) => {
+    output.add(chunk);
+    const line = run.progress && chunk.includes("\n") && output.lastLine();
+    if (line) run.progress?.(line);
+  });
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  const exited = once(child, "exit");
+  const signalGroup = (signal: NodeJS.Signals): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, signal);
+    } catch {
+      // Nothing of it is left.
+    }
+  };
+
+  let killer: NodeJS.Timeout | undefined;
+  const stop = (): void => {
+    signalGroup("SIGTERM");
+    killer ??= setTimeout(signalGroup, GRACE_MS, "SIGKILL");
+  };
+  const limit = setTimeout(stop, Math.min(run.timeoutMs, 2 ** 31 - 1));
+  run.signal?.addEventListener("abort", stop);
+  const [code, signal] = await exited
+    .catch((error: Error) => {
+      throw new Error(`Could not run a command in ${run.cwd}: ${error.message}`);
+    })
+    .finally(() => {
+      clearTimeout(limit);
+      clearTimeout(killer);
+      run.signal?.removeEventListener("abort", stop);
+      signalGroup("SIGKILL");
+    });
+  // A daemon that left the group may hold the pipe open for good.
+  await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
+  for (const stream of child.stdio) stream?.destroy();
+  run.signal?.throwIfAborted();
+
+  return {
+    ok: code === 0 && !killer,
+    ending: killer ? "timed out" : signal ? `was killed by ${signal}` : `exited with ${code}`,
+    output: output.text(),
+    durationMs: Date.now() - startedAt,
+  };
+}
+
+/** The two ends of a stream, in constant memory. */
+class Excerpt {
+  #head = "";
+  #tail = "";
+  #length = 0;
+
+  add(chunk: string): void {
+    this.#head += chunk.slice(0, HEAD_CHARS - this.#head.length);
+    this.#tail = (this.#tail + chunk).slice(-(HEAD_CHARS + TAIL_CHARS));
+    this.#length += chunk.length;
+  }
+
+  lastLine(): string | undefined {
+    return readable(this.#tail.slice(0, this.#tail.lastIndexOf("\n")))
+      .split("\n")
+      .at(-1);
+  }
+
+  text(): string {
+    if (this.#length === this.#tail.length) return readable(this.#tail);
+    // The lines that were cut are dropped whole: half a secret or escape sequence would not be recognised.
+    const head = this.#head.slice(0, Math.max(0, this.#head.lastIndexOf("\n")));
+    const tail = this.#tail.slice(-TAIL_CHARS).replace(/^[^\n]*\n(?=.)|^\S{0,200}/s, "");
+    return readable(`${head}\n… ${this.#length - head.length - tail.length} characters left out …\n${tail}`);
+  }
+}
+
+/** As a terminal would leave it: a carriage return redraws its line. */
+function readable(raw: string): string {
+  const lines = stripAnsi(raw)
+    .split("\n")
+    .map((line) => line.trimEnd().split("\r").at(-1));
+  return maskText(inert(lines.join("\n"))).trim();
+}
