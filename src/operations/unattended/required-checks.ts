@@ -1,0 +1,50 @@
+import { realpath } from "node:fs/promises";
+import { homedir } from "node:os";
+import { sep } from "node:path";
+import type { Environment } from "../../core/session.ts";
+import type { FailedCheck } from "../../core/unattended.ts";
+import { runBounded } from "../../system/bounded-run.ts";
+import type { Context } from "../operation.ts";
+
+/** The checks that the operator's settings demand of a session's `project`. */
+export async function requiredChecks({ settings, caller }: Context, project: string): Promise<string[]> {
+  const { repositories = [], defaultRequiredCommands = [] } = settings.goalVerificationPolicies;
+  const own = await mainFolder(project, caller.env);
+  const listed: string[][] = [];
+  for (const { repository, requiredCommands } of repositories) {
+    const folder = await mainFolder(repository.replace(/^~/, homedir()), caller.env);
+    if (`${own}${sep}`.startsWith(`${folder}${sep}`)) listed.push(requiredCommands);
+  }
+  return [...new Set(listed.length > 0 ? listed.flat() : defaultRequiredCommands)];
+}
+
+/** Runs a project's required checks in `folder`. Null means that all passed. */
+export async function runRequiredChecks(
+  context: Context,
+  project: string,
+  folder: string,
+): Promise<FailedCheck | null> {
+  return runChecks(context, await requiredChecks(context, project), folder);
+}
+
+/** Runs shell commands in order, up to the first that fails. */
+export async function runChecks(context: Context, commands: string[], folder: string): Promise<FailedCheck | null> {
+  for (const command of commands) {
+    context.progress(`Checking: ${command}`);
+    // Without pipefail, `npm test | tail` could never fail.
+    const { ok, ending, output } = await runBounded(["bash", "--norc", "-o", "pipefail", "-c", command], {
+      cwd: folder,
+      env: context.caller.env,
+      // Test runners take this to mean "run once, and ask nothing".
+      extraEnv: { CI: "true" },
+      timeoutMs: context.settings.checkTimeoutSec * 1000,
+      signal: context.signal,
+    });
+    if (!ok) return { command, ending, output };
+  }
+  return null;
+}
+
+async function mainFolder(path: string, _env: Environment): Promise<string> {
+  return realpath(path).catch(() => path);
+}
