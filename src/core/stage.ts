@@ -50,7 +50,7 @@ export type Step = (
   /** Added to its HTTP responses. */
   headers?: Record<string, string>;
   /** The request hangs until this settles, or the harness hangs up. */
-  after?: Promise<unknown>;
+  heldUntil?: Promise<unknown>;
 };
 
 export type Protocol = "anthropic-messages" | "openai-responses" | "openai-chat";
