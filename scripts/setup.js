@@ -1,0 +1,45 @@
+// Installs what is missing: the project's dependencies, then the named folders of test/programs (or `all`).
+// It runs before anything is installed, so it uses only what Node 20 has.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
+const root = join(import.meta.dirname, "..");
+const programsDir = join(root, "test/programs");
+const known = readdirSync(programsDir, { withFileTypes: true }).flatMap((entry) =>
+  entry.isDirectory() ? entry.name : [],
+);
+const asked = process.argv.slice(2);
+const programs = asked.includes("all") ? known : asked;
+
+const unknown = programs.find((name) => !known.includes(name));
+if (unknown) fail(`There is no test program "${unknown}". Choose from: ${known.join(", ")}, all.`);
+
+for (const dir of [root, ...programs.map((name) => join(programsDir, name))]) {
+  if (!isInstalled(dir)) install(dir);
+}
+
+/** npm writes its own record of `node_modules` last, so an install that was cut short does not count. */
+function isInstalled(dir) {
+  const read = (file) => (existsSync(join(dir, file)) ? JSON.parse(readFileSync(join(dir, file), "utf8")) : {});
+  const { dependencies, devDependencies } = read("package.json");
+  const locked = read("package-lock.json").packages;
+  const installed = read("node_modules/.package-lock.json").packages;
+  return Object.entries({ ...dependencies, ...devDependencies }).every(([name, pinned]) => {
+    const path = `node_modules/${name}`;
+    return installed?.[path]?.version === (locked?.[path]?.version ?? pinned);
+  });
+}
+
+function install(dir) {
+  console.error(`Installing the packages of ${dir}`);
+  // Unlike `npm ci`, this accepts a lock that lacks other platforms' optional packages, and it never rewrites one.
+  const args = ["install", "--no-save", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"];
+  const { status } = spawnSync("npm", args, { cwd: dir, stdio: ["ignore", 2, 2] });
+  if (status !== 0) fail(`npm could not install the packages of ${dir}. Its own message is above.`);
+}
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
