@@ -8,8 +8,12 @@ export interface MarkdownOptions {
   command?: string;
 }
 
-/** Invisible, and taken out again from any message that is sent to an agent. */
-const BREAK = "\u200b";
+/** The word joiner: invisible, yet enough to keep a pattern from matching. */
+const BREAK = "\u2060";
+
+/** What OpenClaw obeys or strips in outgoing text before it reads any Markdown. `MEDIA:` attaches a local file. */
+const DIRECTIVE =
+  /MEDIA(?=\s*:)|NO_(?=REPLY)|HEARTBEAT(?=_OK)|\[(?=\[\s*\/?\s*(?:reply_to|audio_as|tts|react))|<(?=<<[A-Z]|\s*\/?\s*(?:antml|think|thought|reasoning|final\b|tool_|function|invoke|relevant|system-))/gi;
 
 /** CommonMark for a chat or a model, in which no text can add a link, an image, HTML or a mention. */
 export function toMarkdown(blocks: Block[], { command = "/acc" }: MarkdownOptions = {}): string {
@@ -94,12 +98,11 @@ function withoutMentions(text: string): string {
   return withoutMassMentions(text).replace(/(?<![\p{L}\d/])@(?=[\p{L}\d_])/gu, `@${BREAK}`);
 }
 
-/** Discord and Slack find these before they read any Markdown. */
+/** Chat services find these before they read any Markdown. */
 function withoutMassMentions(text: string): string {
-  return text.replace(/@(?=everyone|here|channel)|<(?=[@!#]\S)/g, `$&${BREAK}`);
+  return text.replace(/@(?=everyone|here|channel)|<(?=[@#]\S|![a-z]|at )|tg(?=:\/\/)/g, `$&${BREAK}`);
 }
 
-/** OpenClaw obeys `MEDIA:` lines and `[[…]]` tags in the text that it sends. */
 function withoutDirectives(text: string): string {
-  return text.replace(/MEDIA(?=:)|\[(?=\[\s*(?:reply_to|audio_as|tts|\/tts))/gi, `$&${BREAK}`);
+  return text.replace(/[\ue200-\ue202]/g, "").replace(DIRECTIVE, `$&${BREAK}`);
 }

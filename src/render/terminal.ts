@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import stringWidth from "string-width";
+import { eastAsianWidth } from "get-east-asian-width";
 import type { Block, Tone } from "../core/document.ts";
 import { cut, oneLine } from "./clip.ts";
 import { visible } from "./visible.ts";
@@ -76,13 +76,13 @@ function tableLines(table: string[][], width: number): string[] {
   );
   return rows.map((row) =>
     row
-      .map((cell, at) => (columns[at] === undefined ? fit(cell, room) : pad(cell, columns[at])))
+      .map((cell, at) => (columns[at] === undefined ? narrowed(cell, room) : pad(cell, columns[at])))
       .join(GAP)
       .trimEnd(),
   );
 }
 
-function fit(text: string, width: number): string {
+function narrowed(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
   let start = cut(text, width - 1);
   while (widthOf(start) >= width) start = cut(start, start.length - 1);
@@ -93,6 +93,9 @@ function pad(text: string, width: number): string {
   return text + " ".repeat(Math.max(0, width - widthOf(text)));
 }
 
+/** Code point by code point: loading a grapheme segmenter would double the time that `acc list` takes. */
 function widthOf(text: string): number {
-  return stringWidth(text);
+  if (/^[ -~]*$/.test(text)) return text.length;
+  const spacing = [...text.replace(/[\p{Mn}\p{Me}\p{Cf}]/gu, "")];
+  return spacing.reduce((width, character) => width + eastAsianWidth(character.codePointAt(0) ?? 0), 0);
 }
