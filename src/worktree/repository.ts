@@ -1,0 +1,70 @@
+import { basename, dirname, resolve } from "node:path";
+import { PanewardError } from "../core/errors.ts";
+import type { Environment } from "../core/session.ts";
+import { Git, GitMissing } from "./git.ts";
+
+export interface Repository {
+  /** The main folder, which all its linked worktrees share. */
+  root: string;
+  /** The top of the checkout that holds the folder asked about. */
+  top: string;
+  /** Git's own folder for that checkout. */
+  gitDir: string;
+}
+
+/** The repository that a folder is checked out in, if any. */
+export async function findRepository(folder: string, env: Environment): Promise<Repository | null> {
+  const git = new Git(folder, env);
+  const found = await git
+    .attempt(["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"])
+    .catch((error) => (error instanceof GitMissing ? null : Promise.reject(error)));
+  if (found?.complaint.includes("dubious ownership")) throw new PanewardError("refused", found.complaint);
+  const [top, gitDir, commonDir] = found?.ok ? found.stdout.split("\n") : [];
+  if (!top || !gitDir || !commonDir) return null;
+  if (gitDir === commonDir) return { root: top, top, gitDir };
+  if (basename(commonDir) === ".git") return { root: dirname(commonDir), top, gitDir };
+  // A submodule names its folder in its config. A bare repository has none, and stands for itself.
+  const named = await git.ask(["config", "--local", "core.worktree"]);
+  return { root: resolve(commonDir, named ?? "."), top, gitDir };
+}
+
+export function commonDirOf(git: Git): Promise<string> {
+  return git.run(["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+}
+
+/** Every local and remote-tracking branch, read at one moment. */
+export class Branches {
+  readonly #refs = new Map<string, { commit: string; upstream: string }>();
+
+  static async read(git: Git): Promise<Branches> {
+    const branches = new Branches();
+    const format = "--format=%(refname) %(objectname) %(upstream)";
+    for (const row of await git.list(["for-each-ref", format, "refs/heads", "refs/remotes"])) {
+      const [ref = "", commit = "", upstream = ""] = row.split(" ");
+      branches.#refs.set(ref, { commit, upstream });
+    }
+    return branches;
+  }
+
+  local(branch: string): string | undefined {
+    return this.#refs.get(`refs/heads/${branch}`)?.commit;
+  }
+
+  /** Wherever work on `branch` may have landed: here, and on the remotes as last fetched. */
+  tips(branch: string): string[] {
+    const local = this.#refs.get(`refs/heads/${branch}`);
+    const remote = [...this.#refs]
+      .filter(
+        ([ref]) =>
+          ref.startsWith("refs/remotes/") && (ref === local?.upstream || ref.split("/").slice(3).join("/") === branch),
+      )
+      .map(([, { commit }]) => commit);
+    return [...new Set([...(local ? [local.commit] : []), ...remote])];
+  }
+
+  names(): string[] {
+    return [...this.#refs.keys()]
+      .map((ref) => ref.replace(/^refs\/\w+\//, ""))
+      .filter((name) => !name.endsWith("/HEAD"));
+  }
+}

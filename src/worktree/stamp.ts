@@ -1,0 +1,23 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** What paneward notes in git's own folder for a worktree. Only a worktree that bears it is ever removed. */
+export interface Stamp {
+  /** The branch that the worktree was made for, whose name is never used twice. */
+  branch: string;
+  /** The files that came from `.worktreeinclude`, which are never committed. */
+  copied: string[];
+  /** When provisioning ended: what is older is nobody's work. */
+  readyAt: number;
+}
+
+const FILE = "paneward.json";
+
+export function writeStamp(gitDir: string, stamp: Stamp): void {
+  writeFileSync(join(gitDir, FILE), JSON.stringify(stamp));
+}
+
+export function readStamp(gitDir: string): Stamp | null {
+  const path = join(gitDir, FILE);
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : null;
+}
