@@ -140,7 +140,8 @@ export interface Typist extends Keyboard {
   /** The latest look at the pane. */
   readonly screen: Screen;
   readonly reading: Reading;
-  /** What the log has told since this request began, under an earlier watcher too. */
+  /** What the log has told since this request began, through holds too. After a killed watcher, `user` facts
+   * from before are missing: had one been this message, the request would have ended as delivered. */
   readonly logged: readonly Fact[];
   /**
    * Resolves with the first truthy result of `check`, which runs now and after each change of the

@@ -48,3 +48,34 @@ export type Answer =
   | { kind: "reject" }
   /** Picks a permission's choice or a dialog's option, counting from 0. */
   | { kind: "choose"; index: number };
+
+/** An answer in words, for the journal. */
+export function describeAnswer(prompt: PromptContent, answer: Answer): string {
+  switch (answer.kind) {
+    case "approve":
+      return "approved";
+    case "reject":
+      return "rejected";
+    case "revise":
+      return `asked for changes: ${answer.text}`;
+    case "choose": {
+      if (prompt.kind === "dialog") return prompt.options[answer.index] ?? "";
+      const choice = prompt.kind === "permission" ? prompt.choices[answer.index] : undefined;
+      return choice?.effect === "deny" ? "rejected" : (choice?.label ?? "");
+    }
+    case "form":
+      return (prompt.kind === "question" ? prompt.questions : [])
+        .map((question, position) => {
+          const { picks = [], text } = answer.answers[position] ?? {};
+          const given = [...picks.map((pick) => question.options[pick]?.label), text].filter(Boolean);
+          return `${question.header || question.text}: ${given.join(", ") || "skipped"}`;
+        })
+        .join("; ");
+  }
+}
+
+/** What a permission asks for, in a form that is equal when the same is asked again. */
+export function grantFor(prompt: PromptContent): string | undefined {
+  if (prompt.kind !== "permission" || (prompt.calls.length === 0 && !prompt.text)) return undefined;
+  return JSON.stringify([prompt.title, prompt.calls.length > 0 ? prompt.calls : prompt.text]);
+}

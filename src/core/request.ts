@@ -16,7 +16,7 @@ export type Intent =
   | { kind: "review"; target: ReviewTarget }
   | { kind: "rewind"; turns: number }
   /** Exits the harness gently, leaving the session in the state named. */
-  | { kind: "exit"; into: "ended" | "suspended"; reason: string };
+  | { kind: "exit"; into: "ended" | "suspended"; reason: string; onlyIfIdle?: boolean };
 
 export type RequestStatus =
   | "pending"

@@ -13,6 +13,9 @@ export type PermissionMode = (typeof PERMISSION_MODES)[number];
 
 export const PLAN_APPROVALS = ["ask", "delegate", "approve"] as const;
 
+/** Set in each pane, so that paneward can tell when a worker is the one calling, and which processes are its own. */
+export const SESSION_VARIABLE = "PANEWARD_SESSION";
+
 export type Environment = Record<string, string | undefined>;
 
 /** A chat, down to its thread. */
@@ -69,7 +72,7 @@ export interface Session {
   state: SessionState;
   /** Why it is paused, suspended or ended. */
   reason: string | null;
-  /** Its pane died unasked, so the next message or answer resumes it as if it were suspended. */
+  /** Its pane died unasked or with the machine, so the next message or answer resumes it as if it were suspended. */
   crashed: boolean;
   pausedUntil: number | null;
   /** Outlives the pane, so that it can still be answered after a suspension or a crash. */

@@ -12,8 +12,10 @@ export interface Screen {
 export interface Keyboard {
   /** Presses keys by their tmux names: `Enter`, `Down`, `C-s`, `BTab`, `1`. */
   press(...keys: string[]): Promise<void>;
-  /** Presses the keys only if `marker` is on screen. tmux checks and presses in one step. */
+  /** Presses the keys only if one row holds `marker`, taken literally. tmux checks and presses in one step. */
   pressIfShown(marker: string, ...keys: string[]): Promise<boolean>;
   /** One bracketed paste. */
   paste(text: string): Promise<void>;
+  /** Pastes only if `marker` is on screen, in one step likewise. */
+  pasteIfShown(marker: string, text: string): Promise<boolean>;
 }

@@ -19,3 +19,8 @@ export function inert(text: string): string {
 export function squash(text: string): string {
   return text.replace(/\s+/g, "");
 }
+
+/** Letters, digits and punctuation: all that survives a TUI's wrapping and a terminal's idea of emoji. */
+export function gist(text: string): string {
+  return text.normalize("NFC").replace(/[^\p{L}\p{N}\p{P}]+/gu, "");
+}

@@ -1,0 +1,76 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const TERM_GRACE_MS = 2000;
+const CHECK_MS = 20;
+
+export interface Process {
+  pid: number;
+  parent: number;
+  /** Tells it from a later process with the same id. */
+  started: string;
+}
+
+/**
+ * The processes below `root`, and those that left its tree but still carry `marker` (`NAME=value`) in their
+ * environment, as `nohup` and daemons do. `spared` ones are left out with all below them.
+ */
+export function processTree(root: number | null, marker: string, spared: number[]): Process[] {
+  const all = listProcesses().filter(({ pid }) => !spared.includes(pid));
+  const tree = new Set(all.filter(({ pid }) => pid === root || carries(pid, marker)));
+  for (const { pid } of tree) for (const child of all) if (child.parent === pid) tree.add(child);
+  return [...tree];
+}
+
+/** SIGTERM, then SIGKILL for those that stay. */
+export async function endProcesses(processes: Process[]): Promise<void> {
+  const wanted = new Set(processes.map(({ pid, started }) => `${pid} ${started}`));
+  const left = (): Process[] => listProcesses().filter(({ pid, started }) => wanted.has(`${pid} ${started}`));
+  for (const signal of ["SIGTERM", "SIGKILL"]) {
+    for (const { pid } of left()) attempt(() => process.kill(pid, signal));
+    // They are not our children, so nothing tells us when they end.
+    for (const deadline = Date.now() + TERM_GRACE_MS; left().length > 0 && Date.now() < deadline; ) {
+      await sleep(CHECK_MS);
+    }
+  }
+}
+
+/** Every process but zombies. */
+function listProcesses(): Process[] {
+  if (process.platform !== "linux") {
+    return ps("-A", "-o", "pid=,ppid=,state=,lstart=")
+      .split("\n")
+      .map((row) => row.trim().split(/\s+/))
+      .flatMap(([pid, parent, state = "Z", ...started]) =>
+        state.startsWith("Z") ? [] : [{ pid: Number(pid), parent: Number(parent), started: started.join(" ") }],
+      );
+  }
+  return readdirSync("/proc").flatMap((pid) => {
+    const stat = /^\d+$/.test(pid) ? attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8")) : undefined;
+    const [state = "Z", parent, ...rest] = stat?.slice(stat.lastIndexOf(")") + 2).split(" ") ?? [];
+    return state === "Z" ? [] : [{ pid: Number(pid), parent: Number(parent), started: rest[17] ?? "" }];
+  });
+}
+
+function carries(pid: number, marker: string): boolean {
+  const variables = attempt(() =>
+    process.platform === "linux"
+      ? readFileSync(`/proc/${pid}/environ`, "latin1").split("\0")
+      : ps("-E", "-ww", "-o", "command=", "-p", String(pid)).split(/\s/),
+  );
+  return variables?.includes(marker) ?? false;
+}
+
+function ps(...args: string[]): string {
+  return execFileSync("ps", args, { encoding: "utf8" });
+}
+
+/** A process may end, or belong to someone else, at any moment. */
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,31 @@
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** A timer that keeps the earliest of the times it is given. */
+export class Alarm {
+  readonly #ring: () => void;
+  #timer: NodeJS.Timeout | undefined;
+  #at = Number.POSITIVE_INFINITY;
+
+  constructor(ring: () => void) {
+    this.#ring = ring;
+  }
+
+  ringBy(at: number | undefined): void {
+    if (at === undefined || at >= this.#at) return;
+    this.cancel();
+    this.#at = at;
+    this.#timer = setTimeout(
+      () => {
+        this.cancel();
+        this.#ring();
+      },
+      Math.min(Math.max(0, at - Date.now()), LONGEST_TIMER_MS),
+    );
+  }
+
+  cancel(): void {
+    clearTimeout(this.#timer);
+    this.#at = Number.POSITIVE_INFINITY;
+  }
+}

@@ -1,0 +1,104 @@
+import type { Reading } from "../core/harness.ts";
+import type { Decider, Prompt, PromptContent } from "../core/prompt.ts";
+import type { Request } from "../core/request.ts";
+import { maskEvent, maskText } from "../core/secrets.ts";
+import type { Session, SessionState } from "../core/session.ts";
+import { answersItself, drivesItself } from "../core/unattended.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Memory } from "./memory.ts";
+import { recordEvent } from "./record.ts";
+import type { Sight } from "./sight.ts";
+
+/** An interrupt before any output leaves nothing in some logs, so a turn that looks idle this long is over. */
+const SILENT_END_MS = 5000;
+
+export type SettledReading = Exclude<Reading, { state: "unknown" | "failed" }>;
+
+/** The state that a reading stands for, given what the log has told. `busy`: a request is about to start work. */
+export function stateOf(reading: SettledReading, memory: Memory, busy: boolean): SessionState {
+  if (reading.state === "waiting") return "waiting";
+  if (!memory.ready) return "starting";
+  if (reading.state !== "idle" || memory.turnOpen || busy || reading.background === "subagent") return "working";
+  return memory.limit ? "paused" : "idle";
+}
+
+/** Brings the stored session in line with a sight. Returns when to do so again, if nothing changes. */
+export function believe(ledger: Ledger, sight: Sight, now: number): number | undefined {
+  const { reading } = sight;
+  if (reading.state === "unknown" || reading.state === "failed") return undefined;
+  const session = ledger.session();
+  const busy = reading.state === "idle" && ledger.store.inbox.open(ledger.id).some(startsWork);
+
+  const silent = reading.state === "idle" && ledger.memory.turnOpen && !busy && !reading.background;
+  const silentEndAt = Math.max(sight.verdictSince, sight.textSince) + SILENT_END_MS;
+  if (silent && now >= silentEndAt)
+    ledger.commit(() => recordEvent(ledger, { type: "turn_end", outcome: "interrupted" }));
+
+  const state = stateOf(reading, ledger.memory, busy);
+  const key = reading.state === "waiting" ? reading.key : null;
+  const background = reading.state === "idle" ? (reading.background ?? null) : null;
+  const finishes = state === "idle" && ledger.memory.ending !== null;
+  if (state !== session.state || key !== ledger.memory.promptKey || background !== session.background || finishes) {
+    ledger.commit(() => {
+      if (key !== ledger.memory.promptKey) {
+        settlePrompt(ledger, "pane", "answered in the pane");
+        if (reading.state === "waiting") raisePrompt(ledger, session, reading.prompt, reading.key);
+      }
+      const pausedUntil = state === "paused" ? (ledger.memory.limit?.resetsAt ?? null) : null;
+      ledger.update({
+        state,
+        background,
+        pausedUntil,
+        reason: state === "paused" ? "A usage limit was reached." : null,
+      });
+      if (state === "paused" && session.state !== "paused") ledger.emit({ type: "paused", until: pausedUntil });
+      if (finishes) finish(ledger, session, background);
+      ledger.remember({ evidence: { lines: reading.evidence.map(maskText), time: now } });
+    });
+  }
+  return silent && ledger.memory.turnOpen ? silentEndAt : undefined;
+}
+
+/** Closes the session's prompt, if it has one. For use inside a commit. */
+export function settlePrompt(ledger: Ledger, by: Decider | "pane", answer: string): void {
+  const { prompt } = ledger.session();
+  ledger.remember({ promptKey: null });
+  if (!prompt) return;
+  ledger.emit({ type: "settled", promptId: prompt.id, by, answer });
+  ledger.update({ prompt: null, state: ledger.memory.ready ? "working" : "starting" });
+}
+
+function raisePrompt(ledger: Ledger, session: Session, content: PromptContent, key: string): void {
+  // The journal's head rises with every prompt, so no id comes twice.
+  const id = `p${(ledger.store.journal.head() + 1).toString(36)}`;
+  const prompt: Prompt = { ...content, id, audience: audienceOf(session, content) };
+  const event = maskEvent({ type: "prompt", prompt });
+  ledger.store.journal.append(ledger.id, event);
+  ledger.update({ prompt: event.prompt });
+  // Some harnesses end the turn and then ask about its plan. That job is not finished.
+  ledger.remember(content.kind === "plan" ? { promptKey: key, ending: null } : { promptKey: key });
+}
+
+function audienceOf(session: Session, content: PromptContent): Decider {
+  if (content.kind === "plan") return session.planReviewer;
+  return content.kind === "question" && answersItself(session.unattended) ? "paneward" : "person";
+}
+
+function finish(ledger: Ledger, session: Session, background: Session["background"]): void {
+  const { ending } = ledger.memory;
+  ledger.remember({ ending: null, active: false });
+  const lastOf = (...types: ("assistant" | "user" | "turn_end" | "finished")[]) =>
+    ledger.store.journal.tail({ sessionId: ledger.id, types, limit: 1 })[0];
+  if (!ending || drivesItself(session.unattended) || lastOf("turn_end", "finished")?.type === "finished") return;
+  const last = lastOf("assistant", "user");
+  ledger.emit({
+    type: "finished",
+    outcome: ending.outcome,
+    result: last?.type === "assistant" ? last.text : "",
+    reason: ending.reason ?? (background ? "A background shell is still running." : undefined),
+  });
+}
+
+function startsWork({ intent, status }: Request): boolean {
+  return status !== "held" && ["message", "compact", "review"].includes(intent.kind);
+}

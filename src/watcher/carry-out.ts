@@ -1,0 +1,111 @@
+import type { Driver, Reading, Typist } from "../core/harness.ts";
+import { describeAnswer } from "../core/prompt.ts";
+import type { Intent, Request, RequestStatus } from "../core/request.ts";
+import { settlePrompt } from "./belief.ts";
+import type { Ledger } from "./ledger.ts";
+import { recordEvent } from "./record.ts";
+import { UNKNOWN_KEY } from "./sight.ts";
+
+/** How long raw keys, or a turn's end, are given to show. Neither has to. */
+const SHOW_MS = 1000;
+
+export interface Outcome {
+  status: RequestStatus;
+  reason?: string;
+  /** Stored in one commit with the status. */
+  effect?(): void;
+}
+
+const NOT_YET: Outcome = { status: "pending" };
+
+/** Why a request cannot be typed at this reading, if it cannot. `lingering`: the dialog in sight has been answered. */
+export function obstacleTo(request: Request, ledger: Ledger, reading: Reading, lingering: boolean): Outcome | null {
+  const { intent } = request;
+  const { memory } = ledger;
+  const unsettled = reading.state === "unknown" || lingering;
+  if (memory.echoed === request.id) return { status: "delivered" };
+  if (intent.kind === "exit") return NOT_YET;
+  if (intent.kind === "answer") {
+    if (unsettled) return NOT_YET;
+    const up = reading.state === "waiting" && reading.key === memory.promptKey;
+    if (up && ledger.session().prompt?.id === intent.promptId) return null;
+    return request.status === "typing"
+      ? { status: "unconfirmed", reason: "The watcher was restarted while it answered. The prompt has closed since." }
+      : { status: "refused", reason: "That prompt is no longer waiting." };
+  }
+  // Only a message keeps checkpoints good enough to carry on from, and nothing may be typed twice.
+  if (request.status === "typing" && intent.kind !== "message") {
+    return { status: "unconfirmed", reason: "The watcher was restarted while it typed this." };
+  }
+  if (intent.kind === "keys") return null;
+  if (unsettled || reading.state === "starting") return NOT_YET;
+  if (intent.kind === "interrupt") return null;
+  if (reading.state === "waiting") {
+    const reason = `A ${reading.prompt.kind} is waiting for its answer.`;
+    return { status: intent.kind === "message" ? "held" : "refused", reason };
+  }
+  if (intent.kind === "message" || (reading.state === "idle" && !memory.turnOpen)) return null;
+  return { status: "refused", reason: "The agent is working. Wait for it, or interrupt it first." };
+}
+
+export async function carryOut(request: Request, typist: Typist, driver: Driver, ledger: Ledger): Promise<Outcome> {
+  const { intent } = request;
+  if (intent.kind === "message") return driver.send(typist, intent.text);
+  if (intent.kind === "answer") return answer(request, intent, typist, driver, ledger);
+  if (intent.kind === "interrupt") return interrupt(request, typist, driver, ledger);
+  if (intent.kind === "keys") return pressKeys(request, intent.keys, typist, ledger);
+  if (intent.kind === "compact" && driver.compact) await driver.compact(typist);
+  else if (intent.kind === "review" && driver.review) await driver.review(typist, intent.target);
+  else if (intent.kind === "rewind" && driver.rewind) await driver.rewind(typist, intent.turns);
+  else return { status: "refused", reason: `This harness cannot ${intent.kind}.` };
+  return { status: "delivered" };
+}
+
+async function answer(
+  { by }: Request,
+  { answer }: Intent & { kind: "answer" },
+  typist: Typist,
+  driver: Driver,
+  ledger: Ledger,
+): Promise<Outcome> {
+  const { reading } = typist;
+  if (reading.state !== "waiting") return { status: "refused", reason: "That prompt is no longer waiting." };
+  await driver.answer(typist, reading.prompt, answer);
+  const effect = (): void => {
+    settlePrompt(ledger, by, describeAnswer(reading.prompt, answer));
+    if (answer.kind === "approve") ledger.update({ permissionMode: answer.mode });
+    // Where the plan came after its turn's end, nothing more will be logged.
+    if (answer.kind === "reject" && !ledger.memory.turnOpen) ledger.remember({ ending: { outcome: "interrupted" } });
+  };
+  return { status: "delivered", effect };
+}
+
+async function interrupt({ by }: Request, typist: Typist, driver: Driver, ledger: Ledger): Promise<Outcome> {
+  const { reading } = typist;
+  if (reading.state === "idle" && !ledger.memory.turnOpen && reading.background !== "subagent") {
+    return { status: "delivered", reason: "Nothing was running." };
+  }
+  if (reading.state === "waiting") {
+    if (reading.prompt.kind === "dialog") return { status: "refused", reason: "A dialog is waiting for its answer." };
+    await driver.answer(typist, reading.prompt, { kind: "reject" });
+    return { status: "delivered", effect: () => settlePrompt(ledger, by, "rejected") };
+  }
+  await driver.interrupt(typist);
+  const logged = await typist.within(SHOW_MS, () => typist.logged.some((fact) => fact.type === "turn_end"));
+  const effect = (): void => {
+    if (!logged && ledger.memory.turnOpen) recordEvent(ledger, { type: "turn_end", outcome: "interrupted" });
+  };
+  return { status: "delivered", effect };
+}
+
+async function pressKeys({ by }: Request, keys: string[], typist: Typist, ledger: Ledger): Promise<Outcome> {
+  const shown = (): string => typist.screen.styled.join("\n");
+  const before = shown();
+  await typist.press(...keys);
+  const changed = await typist.within(SHOW_MS, () => shown() !== before);
+  // If the screen is still unknown, the person gets it again, as it is now.
+  const effect = (): void => {
+    if (changed && ledger.memory.promptKey === UNKNOWN_KEY) settlePrompt(ledger, by, `pressed ${keys.join(" ")}`);
+  };
+  return { status: "delivered", reason: changed ? undefined : "The screen did not change.", effect };
+}
