@@ -1,4 +1,5 @@
 import { type Block, line } from "../core/document.ts";
+import { counted, cut } from "../core/text.ts";
 
 const MAX_CHARACTERS = 1500;
 const MAX_LINES = 40;
@@ -15,19 +16,4 @@ export function clippedCode(whole: string, language?: string): Block[] {
     ...blocks,
     line(`… ${lines > 0 ? counted(lines, "more line") : counted(rest.length, "more character")}`, "muted"),
   ];
-}
-
-/** The text on one line of at most `length` characters. */
-export function oneLine(text: string, length = 200): string {
-  const flat = text.replace(/\s+/g, " ").trim();
-  return flat.length > length ? `${cut(flat, length - 1)}…` : flat;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** At most `length` UTF-16 units, and never half a character. */
-export function cut(text: string, length: number): string {
-  return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
 }

@@ -1,6 +1,7 @@
 import { type Block, line } from "../core/document.ts";
 import type { EventBody } from "../core/events.ts";
-import { clippedCode, oneLine } from "./clip.ts";
+import { formatTime, oneLine } from "../core/text.ts";
+import { clippedCode } from "./clip.ts";
 import { promptBlocks } from "./prompt.ts";
 import { taskBlocks, toolCallBlocks } from "./tool-call.ts";
 
@@ -43,8 +44,7 @@ export function eventBlocks(event: EventBody, sessionName: string): Block[] {
       return [line(`${sessionName} was interrupted${reason}`, "attention")];
     }
     case "paused": {
-      const until =
-        event.until === null ? "" : ` until ${new Date(event.until).toString().replace(/:\d\d (\S+).*/, " $1")}`;
+      const until = event.until === null ? "" : ` until ${formatTime(event.until)}`;
       return [line(`${sessionName} is paused by a usage limit${until}`, "attention")];
     }
     case "suspended":

@@ -1,5 +1,5 @@
 import type { Block } from "../core/document.ts";
-import { oneLine } from "./clip.ts";
+import { oneLine } from "../core/text.ts";
 import { fenced, stretchesOf } from "./fences.ts";
 import { visible } from "./visible.ts";
 

@@ -1,4 +1,4 @@
-import { cut } from "./clip.ts";
+import { cut } from "../core/text.ts";
 import { fenced, stretchesOf } from "./fences.ts";
 
 /** Splits Markdown into messages of at most `limit` characters, each with balanced fences. */

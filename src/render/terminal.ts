@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import { eastAsianWidth } from "get-east-asian-width";
 import type { Block, Tone } from "../core/document.ts";
-import { cut, oneLine } from "./clip.ts";
+import { cut, oneLine } from "../core/text.ts";
 import { visible } from "./visible.ts";
 
 export interface TerminalOptions {

@@ -1,8 +1,9 @@
 import { extname } from "node:path";
 import { structuredPatch } from "diff";
 import { type Block, line } from "../core/document.ts";
+import { oneLine } from "../core/text.ts";
 import type { Task, ToolCall } from "../core/tool-call.ts";
-import { clippedCode, oneLine } from "./clip.ts";
+import { clippedCode } from "./clip.ts";
 
 /** Beyond this many changed lines the search for a shortest diff costs more than it shows. */
 const MAX_DIFF_EDITS = 1000;
