@@ -2,11 +2,11 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { isLive } from "../core/session.ts";
+import { SESSION_STATES } from "../core/session.ts";
 import type { Stage } from "../core/stage.ts";
 import { privateDir } from "../store/paths.ts";
-import { LIVE_STATES } from "../store/sessions.ts";
 import { Store } from "../store/store.ts";
+import { endProcesses, processTree } from "../system/processes.ts";
 import type { ScriptedModel } from "./model.ts";
 
 /** A home folder, a state folder and an environment in which no account or setting of the user's exists. */
@@ -49,29 +49,17 @@ export class ThrowAwayHome {
     Object.assign(this.env, proxy, await stage.setUp({ home: this.dir, modelUrl }));
   }
 
-  /** Ends the watchers and panes that this home's store names, and deletes the home. */
+  /** Ends the processes that were started in this home, which its state folder marks, and deletes it. */
   async close(): Promise<void> {
-    const sessions = this.store.sessions.inStates([...LIVE_STATES, "suspended", "ended"]);
-    const quietly = execa({ reject: false, env: this.env, extendEnv: false });
-    // Watchers go first, or they would react to their panes' end.
-    for (const { watcherPid } of sessions.filter(isLive)) {
-      const { stdout } = await quietly`ps -ww -o args= -p ${watcherPid ?? 0}`;
-      if (watcherPid && stdout.includes("watcher")) kill(watcherPid);
-    }
+    const sessions = this.store.sessions.inStates([...SESSION_STATES]);
+    const marker = `PANEWARD_STATE_DIR=${this.store.dir}`;
+    await endProcesses(processTree(null, marker, []));
+    // A watcher may have started an errand as its pane ended.
+    await endProcesses(processTree(null, marker, []));
     for (const socket of new Set(sessions.flatMap((session) => session.pane?.socket ?? []))) {
-      const { stdout } = await quietly`tmux -S ${socket} list-panes -a -F ${"#{?pane_dead,,#{pane_pid}}"}`;
-      for (const pid of stdout.split("\n").filter(Boolean)) kill(-Number(pid));
-      await quietly`tmux -S ${socket} kill-server`;
+      await execa("tmux", ["-S", socket, "kill-server"], { reject: false, env: this.env, extendEnv: false });
     }
     this.store.close();
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
-  }
-}
-
-function kill(pid: number): void {
-  try {
-    process.kill(pid, "SIGKILL");
-  } catch {
-    // It has ended by itself.
+    rmSync(this.root, { recursive: true, force: true });
   }
 }

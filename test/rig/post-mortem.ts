@@ -1,13 +1,13 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { LIVE_STATES } from "../../src/store/sessions.ts";
+import { SESSION_STATES } from "../../src/core/session.ts";
 import type { Scene } from "./scene.ts";
 
 const clip = (value: unknown) => JSON.stringify(value)?.slice(0, 240);
 
 /** What is needed to understand a failed test: the newest sessions' screens, events and logs, and the model's side. */
 export async function postMortem(scene: Scene) {
-  const sessions = scene.store.sessions.inStates([...LIVE_STATES, "suspended", "ended"]);
+  const sessions = scene.store.sessions.inStates([...SESSION_STATES]);
   const lines = [];
   for (const { id, name, state, reason, prompt } of sessions.sort((a, b) => a.updatedAt - b.updatedAt).slice(-2)) {
     const screen = await scene
