@@ -60,8 +60,8 @@ export interface Worktree {
   /** The decision is the person's, whatever the strategy. */
   escalated?: boolean;
   postponed?: boolean;
-  /** How many conflicts have been handed to the agent since its work last landed. */
-  conflicts?: number;
+  /** The files last handed to the agent in conflict, and how often that has happened since its work last landed. */
+  conflict?: { files: string[]; round: number };
   /** Why the last merge or push failed, in words for the agent. */
   failure?: string;
 }

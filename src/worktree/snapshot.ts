@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "../core/session.ts";
 import { Git, type GitOptions, nulEnded } from "./git.ts";
+import { ignoredAmong } from "./include.ts";
 import { findRepository } from "./repository.ts";
 import { readStamp } from "./stamp.ts";
 
@@ -13,6 +14,8 @@ export interface Dirt {
   files: string[];
   /** Those that git counts as in conflict. */
   unmerged: string[];
+  /** Those that were staged and then edited again. */
+  restaged: string[];
   /** Copies from `.worktreeinclude` that are staged, or no longer ignored. */
   exposed: string[];
   /** Repositories inside it, and submodules with uncommitted changes: no commit here can take their files. */
@@ -22,13 +25,17 @@ export interface Dirt {
 /** How many fields stand before the path in each kind of porcelain v2 entry. */
 const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 
+export function noDirt(): Dirt {
+  return { files: [], unmerged: [], restaged: [], exposed: [], nested: [] };
+}
+
 export async function readDirt(git: Git, gitDir: string, options?: GitOptions): Promise<Dirt> {
   const entries = await git.list(
     ["status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"],
     options,
   );
   const copied = new Set(readStamp(gitDir)?.copied);
-  const dirt: Dirt = { files: [], unmerged: [], exposed: [], nested: [] };
+  const dirt = noDirt();
   for (const entry of entries) {
     const fields = entry.split(" ");
     const [kind = "", staged = "", submodule = ""] = fields;
@@ -40,20 +47,19 @@ export async function readDirt(git: Git, gitDir: string, options?: GitOptions): 
     else if (isNew && copied.has(path)) dirt.exposed.push(path);
     else dirt.files.push(path);
     if (kind === "u") dirt.unmerged.push(path);
+    if (kind === "1" && !staged.includes(".") && !copied.has(path)) dirt.restaged.push(path);
   }
   return dirt;
 }
 
-/** Stages all the work in a checkout, and nothing that was copied into it. */
-export async function stageWork(git: Git, dirt: Dirt, env?: Environment): Promise<void> {
+/** Stages all the work in a checkout, and nothing that was copied into it. Files in `asStaged` stay as they are. */
+export async function stageWork(git: Git, dirt: Dirt, env?: Environment, asStaged: string[] = []): Promise<void> {
   if (dirt.exposed.length > 0) {
     await git.run(["update-index", "--force-remove", "-z", "--stdin"], { input: nulEnded(dirt.exposed), env });
   }
   // git refuses to be told of an ignored path, even to leave it out.
-  const input = nulEnded(dirt.exposed.map((path) => `./${path}`));
-  const ignored = input && (await git.attempt(["check-ignore", "-z", "--stdin"], { input, env })).stdout;
-  const skipped = new Set(ignored.split("\0"));
-  const leftOut = [...dirt.exposed.filter((path) => !skipped.has(`./${path}`)), ...dirt.nested];
+  const ignored = new Set(await ignoredAmong(git, dirt.exposed, env));
+  const leftOut = [...dirt.exposed.filter((path) => !ignored.has(path)), ...dirt.nested, ...asStaged];
   await git.run(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], {
     input: nulEnded([".", ...leftOut.map((path) => `:(exclude,literal)${path}`)]),
     env,
@@ -61,13 +67,13 @@ export async function stageWork(git: Git, dirt: Dirt, env?: Environment): Promis
 }
 
 /** The tree that a commit of all the work would have. It changes no file, ref or index. */
-export async function snapshotTree(git: Git, gitDir: string, dirt: Dirt): Promise<string> {
+export async function snapshotTree(git: Git, gitDir: string, dirt: Dirt, asStaged?: string[]): Promise<string> {
   await using scratch = await mkdtempDisposable(join(tmpdir(), "paneward-"));
   const env = { GIT_INDEX_FILE: join(scratch.path, "index") };
   const index = join(gitDir, "index");
   // Git tells by the index's own age which entries it must read again.
   if (existsSync(index)) await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
-  if (dirt.files.length + dirt.exposed.length > 0) await stageWork(git, dirt, env);
+  if (dirt.files.length + dirt.exposed.length > 0) await stageWork(git, dirt, env, asStaged);
   return git.run(["write-tree"], { env });
 }
 

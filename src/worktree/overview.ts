@@ -1,0 +1,65 @@
+import type { Git } from "./git.ts";
+
+export interface Checkout {
+  path: string;
+  head: string;
+  /** Null on a detached HEAD. */
+  branch: string | null;
+  locked: boolean;
+}
+
+export const BRANCH_PREFIX = "paneward/";
+
+/** A repository's branches and checkouts, read once for any number of questions. */
+export class Overview {
+  readonly git: Git;
+  readonly checkouts: Checkout[];
+  readonly #refs: Map<string, string>;
+
+  static async read(git: Git): Promise<Overview> {
+    const [refs, checkouts] = await Promise.all([
+      git.list(["for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes"]),
+      git.run(["worktree", "list", "--porcelain", "-z"]),
+    ]);
+    return new Overview(git, refs, checkouts);
+  }
+
+  private constructor(git: Git, refs: string[], checkouts: string) {
+    this.git = git;
+    this.#refs = new Map(refs.map((row) => row.split(" ") as [string, string]));
+    this.checkouts = checkouts.split("\0\0").filter(Boolean).map(parseCheckout);
+  }
+
+  local(branch: string): string | undefined {
+    return this.#refs.get(`refs/heads/${branch}`);
+  }
+
+  /** Wherever work on `branch` may have landed: here, then on the remotes as last fetched. */
+  tips(branch: string | null): string[] {
+    const local = branch === null ? undefined : this.local(branch);
+    const remote = [...this.#refs]
+      .filter(([ref]) => ref.startsWith("refs/remotes/"))
+      .filter(([ref]) => ref.split("/").slice(3).join("/") === branch)
+      .map(([, commit]) => commit);
+    return [...new Set([...(local ? [local] : []), ...remote])];
+  }
+
+  /** The tips of the local branches that paneward did not make. */
+  usersTips(): string[] {
+    return [...this.#refs]
+      .filter(([ref]) => ref.startsWith("refs/heads/") && !ref.startsWith(`refs/heads/${BRANCH_PREFIX}`))
+      .map(([, commit]) => commit);
+  }
+}
+
+function parseCheckout(record: string): Checkout {
+  const fields = record.split("\0");
+  const field = (label: string): string | undefined =>
+    fields.find((entry) => entry.startsWith(label))?.slice(label.length);
+  return {
+    path: field("worktree ") ?? "",
+    head: field("HEAD ") ?? "",
+    branch: field("branch refs/heads/") ?? null,
+    locked: field("locked") !== undefined,
+  };
+}

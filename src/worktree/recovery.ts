@@ -1,0 +1,33 @@
+import { commitTree } from "./commit.ts";
+import type { Git } from "./git.ts";
+import { BRANCH_PREFIX } from "./overview.ts";
+import { snapshotTree } from "./snapshot.ts";
+import type { Survey } from "./survey.ts";
+import { short } from "./wording.ts";
+
+/** Keeps a commit under a ref that no branch list shows and no push sends. */
+export async function keepCommit(repo: Git, branch: string, commit: string): Promise<string> {
+  const ref = `refs/paneward/${branch.slice(BRANCH_PREFIX.length)}/${short(commit)}`;
+  await repo.run(["update-ref", ref, commit]);
+  return ref;
+}
+
+/** Keeps whatever of a worktree its base lacks, committed or not. Returns the ref, if one was needed. */
+export async function keepWork(survey: Survey): Promise<string | undefined> {
+  const { repo, checkout, worktree, tips, bases } = survey;
+  const [head] = tips;
+  const dirt = await survey.dirt();
+  const commit = (tree: string, parents: string[], what: string): Promise<string> =>
+    commitTree(repo, tree, parents, `${what} of ${worktree.branch}`, { sign: false });
+
+  if (checkout && dirt.files.length > 0) {
+    // A file that was staged and then edited again has a version that only the index holds.
+    const staged = dirt.restaged.length > 0 && (await snapshotTree(checkout, worktree.gitDir, dirt, dirt.restaged));
+    const parents = staged ? [...tips, await commit(staged, tips, "Staged work")] : tips;
+    const tree = await snapshotTree(checkout, worktree.gitDir, dirt);
+    return keepCommit(repo, worktree.branch, await commit(tree, parents, "Uncommitted work"));
+  }
+  if (!head || !(await repo.run(["rev-list", "--max-count=1", ...tips, "--not", ...bases, "--"]))) return undefined;
+  const last = tips.length > 1 ? await commit(await repo.treeOf(head), tips, "HEAD and branch") : head;
+  return keepCommit(repo, worktree.branch, last);
+}

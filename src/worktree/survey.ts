@@ -1,0 +1,119 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Worktree, WorktreeState } from "../core/worktree.ts";
+import type { Git } from "./git.ts";
+import { type Landing, landingOf } from "./landing.ts";
+import type { Checkout, Overview } from "./overview.ts";
+import { type Dirt, noDirt, readDirt } from "./snapshot.ts";
+import { readStamp } from "./stamp.ts";
+
+const UNFINISHED = {
+  MERGE_HEAD: "merge",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+} as const;
+
+/** Git's facts about one worktree. Each is looked up when first asked for, and once. */
+export class Survey {
+  readonly overview: Overview;
+  readonly worktree: Worktree;
+  /** Git's record of it, which outlives a folder deleted by hand. */
+  readonly record: Checkout | undefined;
+  /** git in its folder. Null if the folder has gone or is no longer that worktree: git would then reach the repository above. */
+  readonly checkout: Git | null;
+  #dirt: Promise<Dirt> | undefined;
+  #landing: Promise<Landing | "untouched"> | undefined;
+
+  constructor(overview: Overview, worktree: Worktree) {
+    this.overview = overview;
+    this.worktree = worktree;
+    const { gitDir, branch } = worktree;
+    // Git notes there where the folder is, also after `git worktree move`.
+    const link =
+      readStamp(gitDir)?.branch === branch && resolve(gitDir, readFileSync(join(gitDir, "gitdir"), "utf8").trim());
+    this.record = link ? overview.checkouts.find(({ path }) => path === dirname(link)) : undefined;
+    const linked = link && statSync(link, { throwIfNoEntry: false })?.isFile();
+    this.checkout = linked && this.record ? overview.git.at(this.record.path) : null;
+  }
+
+  get repo(): Git {
+    return this.overview.git;
+  }
+
+  get path(): string {
+    return this.record?.path ?? this.worktree.path;
+  }
+
+  /** Something is in its place that is not the worktree. */
+  get foreign(): boolean {
+    return !this.checkout && existsSync(this.path);
+  }
+
+  /** Its HEAD, then its branch if that is elsewhere. */
+  get tips(): string[] {
+    const tips = [this.record?.head, this.overview.local(this.worktree.branch)];
+    return [...new Set(tips.filter((tip): tip is string => tip !== undefined && /[^0]/.test(tip)))];
+  }
+
+  get bases(): string[] {
+    return this.overview.tips(this.worktree.base);
+  }
+
+  get copied(): string[] {
+    return (this.record && readStamp(this.worktree.gitDir)?.copied) ?? [];
+  }
+
+  /** The git command that has stopped halfway in it. */
+  get unfinished(): (typeof UNFINISHED)[keyof typeof UNFINISHED] | undefined {
+    return this.checkout
+      ? Object.entries(UNFINISHED).find(([file]) => existsSync(join(this.worktree.gitDir, file)))?.[1]
+      : undefined;
+  }
+
+  dirt(): Promise<Dirt> {
+    this.#dirt ??= this.checkout ? readDirt(this.checkout, this.worktree.gitDir) : Promise.resolve(noDirt());
+    return this.#dirt;
+  }
+
+  /** Where its commits stand. */
+  landing(): Promise<Landing | "untouched"> {
+    this.#landing ??= Promise.all(
+      this.tips.filter((tip) => tip !== this.worktree.start).map((tip) => this.#landingOf(tip)),
+    ).then((all) => (["unlanded", "released", "merged"] as const).find((one) => all.includes(one)) ?? "untouched");
+    return this.#landing;
+  }
+
+  /** Whether it has commits or files that the base lacks. */
+  async hasWork(): Promise<boolean> {
+    if (this.unfinished || (await this.landing()) === "unlanded") return true;
+    const { files, nested } = await this.dirt();
+    return files.length + nested.length > 0;
+  }
+
+  /** Its place in the lifecycle. `busy` says whether its agent is in the middle of a turn. */
+  async state(busy: boolean): Promise<WorktreeState> {
+    const { conflict, pr, strategy, landed, state } = this.worktree;
+    if (busy) return conflict && this.unfinished ? "conflict resolving" : pr?.state === "open" ? "pr open" : "active";
+    if (await this.hasWork()) {
+      if (pr?.state === "open") return "pr open";
+      return strategy === "manual" ? "active" : "needs decision";
+    }
+    if (state === "cleanup failed") return state;
+    const landing = await this.landing();
+    if (landing !== "untouched") return landing;
+    if (landed) return "merged";
+    if (this.tips.length === 0 && state !== "active" && state !== "no change") return "dismissed";
+    return strategy === "manual" && this.checkout ? "active" : "no change";
+  }
+
+  async #landingOf(tip: string): Promise<Landing> {
+    const { pr } = this.worktree;
+    if (pr?.state === "merged" && (await this.repo.isAncestor(tip, pr.head))) return "merged";
+    if (this.bases.length > 0) return landingOf(this.repo, tip, this.bases);
+    // With no base to go by, any branch of the user's will do.
+    const input = [tip, ...this.overview.usersTips().map((other) => `^${other}`), ""].join("\n");
+    return (await this.repo.run(["rev-list", "--max-count=1", "--stdin"], { input })) ? "unlanded" : "merged";
+  }
+}
