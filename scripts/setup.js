@@ -15,6 +15,12 @@ const programs = asked.includes("all") ? known : asked;
 const unknown = programs.find((name) => !known.includes(name));
 if (unknown) fail(`There is no test program "${unknown}". Choose from: ${known.join(", ")}, all.`);
 
+// Without --install-links, npm reports success but leaves a link to a clone that it has already deleted.
+const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global, npm_config_install_links } = process.env;
+if (fromGit && npm_config_global === "true" && npm_config_install_links !== "true") {
+  fail("npm needs one more flag to install paneward from git: npm install --global --install-links URL");
+}
+
 for (const dir of [root, ...programs.map((name) => join(programsDir, name))]) {
   if (!isInstalled(dir)) install(dir);
 }
@@ -35,7 +41,9 @@ function install(dir) {
   console.error(`Installing the packages of ${dir}`);
   // Unlike `npm ci`, this accepts a lock that lacks other platforms' optional packages, and it never rewrites one.
   const args = ["install", "--no-save", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"];
-  const { status } = spawnSync("npm", args, { cwd: dir, stdio: ["ignore", 2, 2] });
+  // `npm install --global GIT_URL` passes its own flags down to the build, which needs its tools here.
+  const here = ["--global=false", "--prefix", dir];
+  const { status } = spawnSync("npm", [...args, ...here], { cwd: dir, stdio: ["ignore", 2, 2] });
   if (status !== 0) fail(`npm could not install the packages of ${dir}. Its own message is above.`);
 }
 
