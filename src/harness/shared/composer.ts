@@ -1,7 +1,7 @@
 import { PanewardError } from "../../core/errors.ts";
 import type { Delivery, Typist } from "../../core/harness.ts";
 import type { Screen } from "../../core/terminal.ts";
-import { inert } from "../../core/typed-text.ts";
+import { gist, inert } from "../../core/typed-text.ts";
 
 export interface InputBox {
   /** What is typed in it, as far as it shows. A placeholder counts as nothing. */
@@ -18,6 +18,10 @@ export interface Composer {
   disarm(text: string): string[];
   /** What the box shows in place of a long paste. It needs the `g` flag. */
   collapsed?: RegExp;
+  /** The key that submits the box, where there is a safer one than Enter. */
+  submitKey?: string;
+  /** Whether the program has kept the submitted text in the box, and asks for the key once more. */
+  asksAgain?(screen: Screen): boolean;
   /** Presses the keys that empty the box of paneward's own half-pasted text. */
   clear(typist: Typist, box: InputBox): Promise<unknown>;
   /** Presses the keys that put a person's draft away. False if it would not be safe there: the message then waits. */
@@ -33,15 +37,13 @@ interface Progress {
   stage: "aside" | "pasting" | "pasted" | "submitting";
   /** The person's draft that was set aside. */
   draft?: string;
-  /** How often the log had told the same words before these were pasted. */
-  echoes: number;
 }
 
 interface Entry {
   pastes: string[];
-  /** How often the log has told these words during this request. */
-  echoes(): number;
-  /** Any other proof that the program took them. */
+  /** Whether the log has told these words, whoever pressed the key. */
+  echoed(): boolean;
+  /** Any other sign that the program took them. It counts once they have left the box. */
   taken(): Receipt | undefined;
 }
 
@@ -49,6 +51,8 @@ type Receipt = Exclude<Delivery["status"], "held">;
 
 /** How long keys that were pressed may take to show, before they count as lost. */
 const KEYS_IN_FLIGHT_MS = 2000;
+/** A megabyte of text, on a busy machine. */
+const SLOW_PROGRAM_MS = 60_000;
 /** A draft that has not changed for this long is not being typed. */
 const TYPING_PAUSE_MS = 600;
 const TYPING_PATIENCE = 10;
@@ -63,7 +67,7 @@ export function sendMessage(typist: Typist, composer: Composer, text: string): P
   const wanted = gist(words);
   return enter(typist, composer, {
     pastes: composer.disarm(words),
-    echoes: () => typist.logged.filter((fact) => fact.type === "user" && gist(fact.text).includes(wanted)).length,
+    echoed: () => typist.logged.some((fact) => fact.type === "user" && gist(fact.text).includes(wanted)),
     taken: () => (composer.isQueued?.(typist, words) ? "queued" : undefined),
   });
 }
@@ -77,7 +81,7 @@ export async function runCommand(
 ): Promise<void> {
   const delivery = await enter(typist, composer, {
     pastes: [inert(command)],
-    echoes: () => 0,
+    echoed: () => false,
     taken: () => (tookEffect() ? "delivered" : undefined),
   });
   if (delivery.status === "held") throw new PanewardError("refused", delivery.reason);
@@ -85,23 +89,24 @@ export async function runCommand(
 
 async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<Delivery> {
   const whole = gist(entry.pastes.join(""));
-  let progress = (typist.checkpoint ?? { stage: "aside", echoes: 0 }) as Progress;
+  let progress = (typist.checkpoint ?? { stage: "aside" }) as Progress;
 
   const save = (change: Partial<Progress>) => {
     progress = { ...progress, ...change };
     typist.save(progress);
   };
-  const box = () => (typist.reading.state === "waiting" ? null : composer.read(typist.screen));
-  const blocked = () => typist.reading.state === "waiting";
+  const box = () => composer.read(typist.screen);
+  const blocked = () => typist.reading.state === "waiting" && !box();
   const shown = (draft: string) => gist(composer.collapsed ? draft.replace(composer.collapsed, "") : draft);
   // A box that is too small shows the end of its text.
   const landed = () => {
     const draft = box()?.draft;
     return !!draft && whole.endsWith(shown(draft));
   };
+  const unsent = () => landed() && box()?.draft !== progress.draft;
   const receipt = (): Receipt | undefined => {
-    if (entry.echoes() > progress.echoes) return landed() && box()?.draft !== progress.draft ? undefined : "delivered";
-    return progress.stage === "submitting" && !landed() ? entry.taken() : undefined;
+    if (entry.echoed()) return "delivered";
+    return progress.stage === "submitting" && !unsent() ? entry.taken() : undefined;
   };
   const finish = async (status: Receipt): Promise<Delivery> => {
     if (progress.draft && composer.restore && (await typist.within(KEYS_IN_FLIGHT_MS, () => box()?.draft === ""))) {
@@ -117,11 +122,10 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
     if (status) return finish(status);
   }
 
-  await typist.until("the input box", () => box() || blocked());
-  let current = box();
+  let current = await settledBox();
   if (!current) return DIALOG_IN_THE_WAY;
 
-  if (progress.stage === "submitting" && !landed()) return confirm();
+  if (progress.stage === "submitting" && !unsent()) return confirm();
   const complete = progress.stage === "pasting" ? entry.pastes.length === 1 : progress.stage !== "aside";
   if (!(complete && landed())) {
     const obstacle = (current.draft ? await makeRoom(current) : undefined) ?? (await paste());
@@ -131,9 +135,19 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
   current = box();
   if (!current) return DIALOG_IN_THE_WAY;
   save({ stage: "submitting" });
-  if (await typist.pressIfShown(current.marker, "Enter")) return confirm();
+  if (await submit(current)) return confirm();
   save({ stage: "pasted" });
   return DIALOG_IN_THE_WAY;
+
+  /** Null if a dialog has its place. */
+  async function settledBox(): Promise<InputBox | null> {
+    await typist.until("the input box", () => box() || blocked());
+    return box();
+  }
+
+  function submit({ marker }: InputBox): Promise<boolean> {
+    return typist.pressIfShown(marker, composer.submitKey ?? "Enter");
+  }
 
   async function makeRoom(full: InputBox): Promise<Delivery | undefined> {
     if (progress.stage !== "aside") {
@@ -155,13 +169,13 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
   }
 
   async function paste(): Promise<Delivery | undefined> {
-    save({ stage: "pasting", echoes: entry.echoes() });
+    save({ stage: "pasting" });
     for (const piece of entry.pastes) {
-      if (blocked()) return DIALOG_IN_THE_WAY;
-      await typist.paste(piece);
+      const marker = (await settledBox())?.marker;
+      if (marker === undefined || !(await typist.pasteIfShown(marker, piece))) return DIALOG_IN_THE_WAY;
     }
     const mixed = () => !whole.includes(shown(box()?.draft ?? ""));
-    await typist.until("the text to show in the input box", () => landed() || blocked() || mixed(), 60_000);
+    await typist.until("the text to show in the input box", () => landed() || blocked() || mixed(), SLOW_PROGRAM_MS);
     // A half-drawn box can look mixed for a moment.
     await typist.within(KEYS_IN_FLIGHT_MS, () => landed() || blocked());
     if (!landed()) return blocked() ? DIALOG_IN_THE_WAY : DRAFT_IN_THE_WAY;
@@ -170,7 +184,11 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
   }
 
   async function confirm(): Promise<Delivery> {
-    await typist.until("the program to take the text", () => receipt() || blocked(), 60_000);
+    const decided = () => receipt() || blocked();
+    const askedAgain = () => unsent() && composer.asksAgain?.(typist.screen) && box();
+    await typist.until("the program to take the text", () => decided() || askedAgain(), SLOW_PROGRAM_MS);
+    const again = !decided() && askedAgain();
+    if (again && (await submit(again))) await typist.until("the program to take the text", decided, SLOW_PROGRAM_MS);
     // Behind a dialog there is no telling whether the text left the box. The next attempt finds out.
     const status = await typist.within(KEYS_IN_FLIGHT_MS, receipt);
     return status ? finish(status) : DIALOG_IN_THE_WAY;
@@ -184,11 +202,6 @@ async function restingDraft(typist: Typist, box: () => InputBox | null): Promise
     if (!(await typist.within(TYPING_PAUSE_MS, () => box()?.draft !== before))) return box();
   }
   return null;
-}
-
-/** Letters, digits and punctuation: all that survives a TUI's wrapping and a terminal's idea of emoji. */
-function gist(text: string): string {
-  return text.normalize("NFC").replace(/[^\p{L}\p{N}\p{P}]+/gu, "");
 }
 
 function held(reason: string): Delivery {
