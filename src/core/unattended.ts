@@ -31,7 +31,6 @@ export interface FailedCheck {
 export interface Inspection {
   /** The `seq` of that turn's end. */
   turn: number;
-  changed: boolean;
   failure: FailedCheck | null;
 }
 
@@ -64,8 +63,6 @@ export interface Unattended {
   deadline: number | null;
   /** Turns that ended up to this `seq` have been dealt with. */
   judged: number;
-  /** The session was put down in order to be resumed. */
-  recovering: boolean;
   /** Set once the run is decided. */
   ending: Ending | null;
   /** Set once the agent is at rest too, and the ending has been announced. */
