@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
-import { sep } from "node:path";
 import type { Environment } from "../../core/session.ts";
 import type { FailedCheck } from "../../core/unattended.ts";
 import { runBounded } from "../../system/bounded-run.ts";
+import { findRepository } from "../../worktree/repository.ts";
 import type { Context } from "../operation.ts";
 
 /** The checks that the operator's settings demand of a session's `project`. */
@@ -13,7 +14,7 @@ export async function requiredChecks({ settings, caller }: Context, project: str
   const listed: string[][] = [];
   for (const { repository, requiredCommands } of repositories) {
     const folder = await mainFolder(repository.replace(/^~/, homedir()), caller.env);
-    if (`${own}${sep}`.startsWith(`${folder}${sep}`)) listed.push(requiredCommands);
+    if (folder === own) listed.push(requiredCommands);
   }
   return [...new Set(listed.length > 0 ? listed.flat() : defaultRequiredCommands)];
 }
@@ -45,6 +46,9 @@ export async function runChecks(context: Context, commands: string[], folder: st
   return null;
 }
 
-async function mainFolder(path: string, _env: Environment): Promise<string> {
-  return realpath(path).catch(() => path);
+/** The folder that stands for `path`, whichever symbolic link or linked worktree it is reached through. */
+async function mainFolder(path: string, env: Environment): Promise<string> {
+  if (!existsSync(path)) return path;
+  const real = await realpath(path);
+  return (await findRepository(real, env))?.root ?? real;
 }
