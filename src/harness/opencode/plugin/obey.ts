@@ -1,0 +1,58 @@
+import type { Launch, Order, View } from "../link.ts";
+import type { TuiContext } from "./api.ts";
+import { agentModel } from "./opening.ts";
+
+/** Carries out an order through the calls that the TUI's own dialogs and commands make. */
+export async function obey(context: TuiContext, launch: Launch, view: View, order: Order): Promise<unknown> {
+  const sessions = context.client.session;
+  const { permission, form } = context.data.session;
+  const sessionID = view.sessionId ?? "";
+  /** Turning down a subagent's request stops only the subagent. */
+  const stopParentOf = (asker: string) => asker !== sessionID && sessions.interrupt({ sessionID });
+
+  switch (order.do) {
+    case "permit": {
+      const { request, decision, feedback } = order;
+      await permission.reply({ sessionID: request.sessionID, requestID: request.id, decision, message: feedback });
+      return decision === "reject" && !feedback && stopParentOf(request.sessionID);
+    }
+    case "fill":
+      return form.reply({ sessionID: order.form.sessionID, formID: order.form.id, answer: order.answer });
+    case "dismiss":
+      await form.cancel({ sessionID: order.form.sessionID, formID: order.form.id });
+      return stopParentOf(order.form.sessionID);
+    case "settle": {
+      if (!order.next || view.settledPlan === order.plan) return;
+      const { agent, text } = order.next;
+      if (context.data.session.get(sessionID)?.agent !== agent) {
+        await sessions.switchAgent({ sessionID, agent });
+        const model = launch.model || launch.effort ? undefined : agentModel(context, agent);
+        if (model) await sessions.switchModel({ sessionID, model });
+      }
+      return sessions.prompt({ sessionID, text });
+    }
+    case "rewind":
+      // The TUI's own undo would put the files back too.
+      await sessions.revert.stage({ sessionID, messageID: order.messageId, files: false });
+      return sessions.revert.commit({ sessionID });
+    case "review":
+      return sessions.command({ sessionID, name: "review", text: order.target });
+    case "compact":
+      return sessions.compact({ sessionID });
+    case "dispatch":
+      return context.keymap.dispatch(order.command);
+    case "interrupt":
+      return interruptFamily(context, sessionID);
+    case "exit":
+      // A turn that a shutdown cuts short is taken up again, unwatched, by OpenCode's background service.
+      await interruptFamily(context, sessionID);
+      return context.renderer.destroy();
+  }
+}
+
+/** Subagents in the background outlive their parent's turn. */
+async function interruptFamily({ client, data }: TuiContext, root: string): Promise<void> {
+  for (const sessionID of new Set([root, ...data.session.family(root)])) {
+    await client.session.interrupt({ sessionID, resume: false });
+  }
+}

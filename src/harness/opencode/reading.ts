@@ -1,0 +1,48 @@
+import type { Reading } from "../../core/harness.ts";
+import type { Screen } from "../../core/terminal.ts";
+import type { ToolCall } from "../../core/tool-call.ts";
+import type { View } from "./link.ts";
+import type { Standing } from "./log.ts";
+import { formPrompt, permissionPrompt } from "./prompts.ts";
+import { type Box, readBox } from "./screen.ts";
+
+/** What is known beside the screen. */
+export interface Knowledge {
+  view: View;
+  standing?: Pick<Standing, "thread" | "working">;
+  /** The logged call behind `view.permission`. */
+  asked: ToolCall[];
+}
+
+/** The input box, if it would take a paste. A menu drawn over it, or a request about to replace it, means no. */
+export function openBox(screen: Screen, view: View): Box | null {
+  const free = !view.permission && !view.form && (view.focus === "base" || view.focus === "autocomplete");
+  return free ? readBox(screen) : null;
+}
+
+/** No prompt is taken from the screen, so nothing that the agent writes can pass for one. */
+export function readingOf(screen: Screen, { view, standing, asked }: Knowledge): Reading {
+  const { failure, permission, form } = view;
+  if (failure) return { state: "failed", reason: failure, evidence: [failure] };
+  if (!standing || !view.focus) return { state: "starting", evidence: ["The conversation is not open yet."] };
+  if (permission) {
+    const evidence = [`OpenCode holds permission request ${permission.id} (${permission.action}).`];
+    return { state: "waiting", key: permission.id, prompt: permissionPrompt(permission, asked), evidence };
+  }
+  if (form?.metadata?.kind === "question") {
+    return { state: "waiting", key: form.id, prompt: formPrompt(form), evidence: [`OpenCode holds form ${form.id}.`] };
+  }
+  if (form || view.focus === "form") return { state: "unknown", evidence: ["A form is up that is no question."] };
+  if (standing.working) return { state: "working", evidence: ["The database shows a turn running or about to."] };
+
+  const { plan, jobs } = standing.thread;
+  const running = Object.values(jobs);
+  const background = running.includes("subagent") ? "subagent" : running[0];
+  if (plan?.presented && plan.id !== view.settledPlan && !view.home && background !== "subagent") {
+    const evidence = [`The plan agent ended its turn with message ${plan.id}.`];
+    return { state: "waiting", key: plan.id, prompt: { kind: "plan", plan: plan.text }, evidence };
+  }
+  const box = openBox(screen, view);
+  if (!box) return { state: "unknown", evidence: [`The input box is not in reach (keyboard mode: ${view.focus}).`] };
+  return { state: "idle", background, evidence: ["The database shows no turn running.", box.status] };
+}
