@@ -1,0 +1,38 @@
+import type { Typist } from "../../core/harness.ts";
+import type { Composer } from "../shared/composer.ts";
+import { findInputBox } from "./input-box.ts";
+import { emptyField } from "./keys.ts";
+import type { Log } from "./log.ts";
+import { disarm } from "./message-text.ts";
+
+export function composerOf(log: Log): Composer {
+  return {
+    read(screen) {
+      const box = findInputBox(screen);
+      // A dialog that is held back takes over as soon as the box is empty, and never while it is not.
+      return box && (box.draft || log.live?.status !== "waiting") ? box : null;
+    },
+    disarm,
+    collapsed: /\[(Pasted\s+text|Image)\s+#\d+[^\]]*\]/g,
+    asksAgain: (screen) => findInputBox(screen)?.remarks.includes("enter to send") ?? false,
+    clear: emptyBox,
+    setAside: stashDraft,
+    isQueued: (_, text) => log.transcript?.isQueued(text) ?? false,
+  };
+}
+
+export function emptyBox(typist: Typist): Promise<void> {
+  return emptyField(typist, () => findInputBox(typist.screen)?.draft === "" || typist.reading.state === "waiting");
+}
+
+/** Claude Code brings the draft back after the next message. It has room for one, and would overwrite that. */
+export async function stashDraft(typist: Typist): Promise<boolean> {
+  const box = findInputBox(typist.screen);
+  if (!box || box.draft === "!" || box.remarks.includes("draft stashed")) return false;
+  return typist.pressIfShown(box.marker, "C-s");
+}
+
+export async function unstashDraft(typist: Typist): Promise<void> {
+  const box = findInputBox(typist.screen);
+  if (box?.draft === "" && box.remarks.includes("draft stashed")) await typist.pressIfShown(box.marker, "C-s");
+}

@@ -1,0 +1,93 @@
+import type { Typist } from "../../core/harness.ts";
+import { gist, inert } from "../../core/typed-text.ts";
+import { type Dialog, type Row, readDialog } from "./dialog.ts";
+import { findInputBox } from "./input-box.ts";
+import { emptyField, refusal } from "./keys.ts";
+
+/** How much of a text's end must show before it counts as typed. */
+const TAIL = 16;
+const SLOW_PASTE_MS = 60_000;
+
+/** Works the dialog of one prompt, and presses nothing once another has taken its place. */
+export class DialogHand {
+  readonly typist: Typist;
+  readonly #key: string;
+
+  constructor(typist: Typist, key: string) {
+    this.typist = typist;
+    this.#key = key;
+  }
+
+  /** Undefined while it is half-drawn, held back or gone. */
+  get dialog(): Dialog | undefined {
+    const { reading, screen } = this.typist;
+    const shown = reading.state === "waiting" && reading.key === this.#key && !findInputBox(screen);
+    return shown ? readDialog(screen.lines) : undefined;
+  }
+
+  /** Waits for something to be true of the dialog. */
+  async until<T>(
+    what: string,
+    check: (dialog: Dialog) => T,
+    timeoutMs?: number,
+  ): Promise<NonNullable<Exclude<T, false>>> {
+    const replaced = () => this.typist.reading.state === "idle" || this.#otherPrompt();
+    const found = () => this.dialog && check(this.dialog);
+    await this.typist.until(what, () => found() || replaced(), timeoutMs);
+    const result = found();
+    if (!result) throw refusal("The prompt was closed in the pane before this answer was given.");
+    return result as NonNullable<Exclude<T, false>>;
+  }
+
+  /** Presses a key only if tmux still sees the row that has the focus, or else the hint. */
+  async press(key: string): Promise<void> {
+    for (;;) {
+      const marker = await this.until("the dialog", (dialog) => this.#marker(dialog));
+      if (await this.typist.pressIfShown(marker, key)) return;
+      await this.typist.until("the dialog to be redrawn", () => !this.dialog || this.#marker(this.dialog) !== marker);
+    }
+  }
+
+  /** One row at a time. A key is never pressed again, since a late one would move the focus off the row. */
+  async focus(number: number, focusOf: (dialog: Dialog) => number | undefined = focusedNumber): Promise<void> {
+    let at = await this.until("a row to have the focus", focusOf);
+    while (at !== number) {
+      await this.press(at < number ? "Down" : "Up");
+      at = await this.until("the focus to move", (dialog) => focusOf(dialog) !== at && focusOf(dialog));
+    }
+  }
+
+  async choose(row: Row): Promise<void> {
+    await this.focus(row.number);
+    await this.press("Enter");
+  }
+
+  /** Replaces what is in the focused row's text field. `isEmpty` knows the field's placeholder. */
+  async fill(text: string, isEmpty: (dialog: Dialog) => boolean): Promise<void> {
+    await emptyField(this.typist, () => !this.dialog || isEmpty(this.dialog));
+    const words = inert(text).trim();
+    if (!words) return;
+    const marker = await this.until("the text field to empty", (dialog) => isEmpty(dialog) && this.#marker(dialog));
+    if (!(await this.typist.pasteIfShown(marker, words)))
+      throw refusal("The dialog changed before the text was typed.");
+    const end = gist(words).slice(-TAIL);
+    const shown = (dialog: Dialog) => !isEmpty(dialog) && gist(this.typist.screen.lines.join("")).includes(end);
+    await this.until("the text to show in the dialog", shown, SLOW_PASTE_MS);
+  }
+
+  #otherPrompt(): boolean {
+    const { reading } = this.typist;
+    return reading.state === "waiting" && reading.key !== this.#key;
+  }
+
+  #marker({ focusLine }: Dialog): string | undefined {
+    // Beyond ASCII, tmux and the program may disagree on what a row holds.
+    const plain = /❯[ -~]*/.exec(focusLine ?? "")?.[0];
+    return (plain ?? this.typist.screen.lines.findLast((line) => line.trim()))?.trim();
+  }
+}
+
+/** A long text pushes its own row out of sight, and a text field is always the last row. */
+function focusedNumber({ rows }: Dialog): number {
+  return rows.find(({ focused }) => focused)?.number ?? Number.MAX_SAFE_INTEGER;
+}

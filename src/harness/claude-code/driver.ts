@@ -1,0 +1,161 @@
+import type { Delivery, Driver, Fact, OpenDriver, Reading, Typist, Worker } from "../../core/harness.ts";
+import type { Answer, PromptContent } from "../../core/prompt.ts";
+import type { ReviewTarget } from "../../core/request.ts";
+import type { Screen } from "../../core/terminal.ts";
+import { type Composer, runCommand, sendMessage } from "../shared/composer.ts";
+import { giveAnswer } from "./answers.ts";
+import { composerOf, emptyBox, stashDraft, unstashDraft } from "./composer.ts";
+import { DialogHand } from "./dialog-hand.ts";
+import { realPath } from "./files.ts";
+import { findInputBox } from "./input-box.ts";
+import { refusal } from "./keys.ts";
+import { Log, type LogCursor } from "./log.ts";
+import { readMoment } from "./reading.ts";
+import { rewind } from "./rewind.ts";
+
+/** A dialog that was held back drops keys for up to 160 ms after it is drawn, and shows nothing when it stops. */
+const DEAF_MS = 200;
+
+class ClaudeCodeDriver implements Driver {
+  readonly #cwd: string;
+  readonly #log: Log;
+  readonly #composer: Composer;
+  /** The prompt whose dialog is drawn, and since when. */
+  #drawn: { key: string; at: number } | null = null;
+  /** The dialogs in sight are paneward's own doing, and no prompt for anyone. */
+  #rewinding = false;
+
+  constructor(worker: Worker, cursor: LogCursor | null) {
+    this.#log = new Log(worker, cursor);
+    this.#cwd = realPath(worker.cwd);
+    this.#composer = composerOf(this.#log);
+  }
+
+  watchedPaths(): string[] {
+    return this.#log.watchedPaths();
+  }
+
+  read(): { facts: Fact[]; more: boolean } {
+    return this.#log.read();
+  }
+
+  cursor(): LogCursor {
+    return this.#log.cursor();
+  }
+
+  look(screen: Screen): Reading {
+    if (this.#rewinding) return { state: "idle", evidence: ["paneward is rewinding"] };
+    const log = this.#log;
+    const now = Date.now();
+    const reading = readMoment(screen, {
+      live: log.live,
+      transcript: log.transcript?.state,
+      pending: log.pending(),
+      cwd: this.#cwd,
+      now,
+    });
+    if (reading.state !== "waiting" || findInputBox(screen)) this.#drawn = null;
+    else if (reading.key !== this.#drawn?.key) this.#drawn = { key: reading.key, at: now };
+    return reading;
+  }
+
+  send(typist: Typist, text: string): Promise<Delivery> {
+    return sendMessage(typist, this.#composer, text);
+  }
+
+  async answer(typist: Typist, prompt: PromptContent, answer: Answer): Promise<void> {
+    const key = keyOf(typist.reading);
+    if (key === undefined) throw refusal("That prompt is no longer waiting.");
+    const hand = new DialogHand(typist, key);
+    const stashed = !!findInputBox(typist.screen)?.draft;
+    if (stashed && !(await stashDraft(typist))) {
+      throw refusal("A draft in the pane's input box keeps the dialog from opening. Send or clear it there.");
+    }
+    await hand.until("the dialog to open", (dialog) => dialog);
+    await typist.within((this.#drawn?.at ?? 0) + DEAF_MS - Date.now(), () => !hand.dialog);
+
+    const { message, mode } = await giveAnswer(hand, prompt, answer);
+    await typist.until(
+      "the dialog to close",
+      () => typist.reading.state !== "unknown" && keyOf(typist.reading) !== key,
+    );
+    if (mode) this.#log.tell({ type: "settings", permissionMode: mode });
+    if (message) {
+      const delivery = await this.send(typist, message);
+      if (delivery.status === "held")
+        throw new Error(`It was turned down, but the feedback was not sent. ${delivery.reason}`);
+    } else if (stashed) await unstashDraft(typist);
+  }
+
+  async interrupt(typist: Typist): Promise<void> {
+    const box = () => findInputBox(typist.screen);
+    const hadDraft = !!box()?.draft;
+    const ended = () => typist.logged.some(({ type }) => type === "turn_end");
+    // Before any output, nothing is logged: the message goes back into the box.
+    const takenBack = () => !hadDraft && !!box()?.draft;
+    const resting = () => this.#log.live?.status === "idle" || this.#log.live?.status === "shell";
+
+    // Only a background subagent runs, which Escape does not reach.
+    if (typist.reading.state === "idle" && typist.reading.background === "subagent") {
+      await typist.press("C-x", "C-k");
+      await typist.until("the question whether to stop", () =>
+        typist.screen.lines.some((line) => /again to stop/.test(line)),
+      );
+      await typist.press("C-x", "C-k");
+    } else await typist.press("Escape");
+    await typist.until("the turn to stop", () => ended() || takenBack() || resting());
+    await typist.within(DEAF_MS, () => ended() || takenBack());
+    if (!ended() && takenBack()) await emptyBox(typist);
+    if (!ended()) this.#log.tell(...(this.#log.transcript?.endTurn({ outcome: "interrupted" }) ?? []));
+  }
+
+  /** Claude Code takes this signal as `/exit`, at a dialog or over a draft too. */
+  async exit(): Promise<void> {
+    process.kill(this.#log.pid, "SIGTERM");
+  }
+
+  async compact(typist: Typist): Promise<void> {
+    await this.#run(typist, "/compact ");
+  }
+
+  async review(typist: Typist, target: ReviewTarget): Promise<void> {
+    await this.#run(typist, `/code-review ${reviewSubject(target)} `);
+  }
+
+  async rewind(typist: Typist, turns: number): Promise<void> {
+    this.#rewinding = true;
+    try {
+      await rewind(typist, this.#composer, turns, () => this.#log.transcript?.state.commands);
+    } finally {
+      this.#rewinding = false;
+    }
+  }
+
+  #run(typist: Typist, command: string): Promise<void> {
+    const commands = () => this.#log.transcript?.state.commands;
+    const before = commands();
+    const begun = () => this.#log.live?.status === "busy" || typist.logged.length > 0 || commands() !== before;
+    return runCommand(typist, this.#composer, command, begun);
+  }
+}
+
+function keyOf(reading: Reading): string | undefined {
+  return reading.state === "waiting" ? reading.key : undefined;
+}
+
+/** Prose comes first: as the first word, `ultra` or a flag would start another kind of review. */
+function reviewSubject(target: ReviewTarget): string {
+  switch (target.kind) {
+    case "branch":
+      return `the changes on this branch against ${target.base}`;
+    case "uncommitted":
+      return "the uncommitted changes, untracked files included";
+    case "commit":
+      return `the commit ${target.sha}`;
+    case "custom":
+      return `as follows: ${target.instructions}`;
+  }
+}
+
+const openDriver: OpenDriver = (worker, cursor) => new ClaudeCodeDriver(worker, cursor as LogCursor | null);
+export default openDriver;

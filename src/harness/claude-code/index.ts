@@ -1,0 +1,50 @@
+import { randomUUID } from "node:crypto";
+import { PanewardError } from "../../core/errors.ts";
+import { CAPABILITIES, type Command, type Harness, type LaunchSpec } from "../../core/harness.ts";
+import { conversations } from "./conversations.ts";
+import { configDir, findTranscript } from "./files.ts";
+
+const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
+/** For this run only. In vim mode Escape would not interrupt, and the other renderer lays dialogs out differently. */
+const RUN_SETTINGS = { editorMode: "normal", tui: "fullscreen" };
+
+const claudeCode: Harness = {
+  id: "claude-code",
+  title: "Claude Code",
+  executables: ["claude"],
+  install: "npm install -g @anthropic-ai/claude-code",
+  versions: { tested: ["2.1.358"] },
+  capabilities: [...CAPABILITIES],
+  nestingVariables:
+    /^(CLAUDECODE|CLAUDE_PID|CLAUDE_EFFORT|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+|SKIP_PROMPT_HISTORY))$/,
+  locationVariables: ["CLAUDE_CONFIG_DIR"],
+  command,
+  conversations,
+};
+
+async function command(spec: LaunchSpec): Promise<Command> {
+  const { model, permissionMode, resume } = spec;
+  const effort = spec.effort?.toLowerCase();
+  // Claude Code would start anyway, at an effort of its own choosing.
+  if (effort && !EFFORTS.includes(effort)) {
+    throw new PanewardError("usage", `Claude Code has no effort "${spec.effort}".`, `Use ${EFFORTS.join(", ")}.`);
+  }
+  if (permissionMode === "bypassPermissions" && process.getuid?.() === 0 && !spec.env.IS_SANDBOX) {
+    const hint = "Run as another user, or choose another permission mode.";
+    throw new PanewardError("usage", "Claude Code does not bypass permissions as root.", hint);
+  }
+
+  const conversationId = resume && !resume.fork ? resume.conversationId : randomUUID();
+  // A conversation that has had no message has no file, and cannot be resumed.
+  const source = resume && findTranscript(configDir(spec.env, spec.cwd), resume.conversationId) && resume;
+  const argv = [spec.executable, "--settings", JSON.stringify(RUN_SETTINGS), ...spec.arguments];
+  argv.push(`--permission-mode=${permissionMode}`);
+  if (source) argv.push(`--resume=${source.conversationId}`);
+  if (source && source.fork) argv.push("--fork-session");
+  if (!source || source.fork) argv.push(`--session-id=${conversationId}`);
+  if (model) argv.push(`--model=${model.replace(/^anthropic\//i, "")}`);
+  if (effort) argv.push(`--effort=${effort}`);
+  return { argv, env: {}, conversationId };
+}
+
+export default claudeCode;

@@ -1,0 +1,54 @@
+import type { Screen } from "../../core/terminal.ts";
+import { styledRows } from "../shared/styled.ts";
+
+/** Past messages and a dialog's focus have the same glyph, but a plain space after it. */
+export const PROMPT_GLYPH = "❯\u00a0";
+const SHELL_GLYPH = "!\u00a0";
+/** Only the program draws in the first column, so no reply can imitate this. */
+const RULE = /^─{2}.*─$/;
+const SCROLLED = /^─+ ↑ \d+ more/;
+/** A dialog is held back while there is a draft, and for a moment after each keystroke. */
+const HOLDING =
+  /^ {0,2}(Send or clear your message|You can answer in a moment|Claude has a question for you|Waiting for permission…)/;
+const NOTICE_ROWS = 4;
+
+export interface ShownBox {
+  draft: string;
+  /** Text that is on screen only with the box. */
+  marker: string;
+  /** The passing remarks just above it. */
+  remarks: string;
+  /** The row that says a dialog is held back. A reply can imitate it, so it counts only with the live state. */
+  holding: number | undefined;
+}
+
+export function findInputBox({ lines, styled }: Screen): ShownBox | null {
+  const bottom = lines.findLastIndex((line) => RULE.test(line));
+  const top = lines.findLastIndex((line, row) => row < bottom && RULE.test(line));
+  if (top < 0) return null;
+  const first = `${lines[top + 1]}\u00a0`;
+  const scrolled = SCROLLED.exec(lines[top] ?? "")?.[0];
+  const marker = [PROMPT_GLYPH, SHELL_GLYPH].find((glyph) => first.startsWith(glyph)) ?? scrolled;
+  if (!marker) return null;
+
+  const text = lines
+    .slice(top + 1, bottom)
+    .map((line) => line.slice(2))
+    .join("\n")
+    .trim();
+  const draft = scrolled || !isPlaceholder(styled.slice(0, top + 2)) ? text : "";
+  const holding = lines.findLastIndex((line, row) => row < top && row >= top - NOTICE_ROWS && HOLDING.test(line));
+  return {
+    marker,
+    draft: marker === SHELL_GLYPH ? `!${draft}` : draft,
+    remarks: lines[top - 1]?.trim() ?? "",
+    holding: holding < 0 ? undefined : holding,
+  };
+}
+
+/** A placeholder is dim, except for the cursor on its first letter. */
+function isPlaceholder(rowsDownToIt: string[]): boolean {
+  const runs = styledRows(rowsDownToIt).at(-1) ?? [];
+  const bright = runs.filter(({ dim, reverse }) => !dim && !reverse).map(({ text }) => text);
+  return runs.some(({ dim, text }) => dim && text.trim()) && /^[❯!]\s*$/.test(bright.join(""));
+}
