@@ -34,14 +34,18 @@ async function command(spec: LaunchSpec): Promise<Command> {
     throw new PanewardError("usage", "Claude Code does not bypass permissions as root.", hint);
   }
 
+  const config = configDir(spec.env, spec.cwd);
+  if (resume && !findTranscript(config, resume.conversationId)) {
+    const message = `Claude Code has no conversation ${resume.conversationId} in ${config}.`;
+    throw new PanewardError("not_found", message, "It never had a message, or has been cleaned up. Launch a new one.");
+  }
+
   const conversationId = resume && !resume.fork ? resume.conversationId : randomUUID();
-  // A conversation that has had no message has no file, and cannot be resumed.
-  const source = resume && findTranscript(configDir(spec.env, spec.cwd), resume.conversationId) && resume;
   const argv = [spec.executable, "--settings", JSON.stringify(RUN_SETTINGS), ...spec.arguments];
   argv.push(`--permission-mode=${permissionMode}`);
-  if (source) argv.push(`--resume=${source.conversationId}`);
-  if (source && source.fork) argv.push("--fork-session");
-  if (!source || source.fork) argv.push(`--session-id=${conversationId}`);
+  if (resume) argv.push(`--resume=${resume.conversationId}`);
+  if (resume?.fork) argv.push("--fork-session");
+  if (!resume || resume.fork) argv.push(`--session-id=${conversationId}`);
   if (model) argv.push(`--model=${model.replace(/^anthropic\//i, "")}`);
   if (effort) argv.push(`--effort=${effort}`);
   return { argv, env: {}, conversationId };

@@ -25,7 +25,7 @@ export function tasksAfter(
 export function storedTasks(config: string, conversationId: string): NumberedTask[] {
   return pathsIn(join(config, "tasks", conversationId))
     .filter((path) => path.endsWith(".json"))
-    .flatMap((path) => readJson<Record<string, unknown>>(path) ?? [])
+    .flatMap((path) => objects([readJson(path)]))
     .map(({ id, subject, status }) => taskOf(id, subject, status))
     .sort((a, b) => Number(a.id) - Number(b.id));
 }
