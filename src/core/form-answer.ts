@@ -148,12 +148,13 @@ function readPart(part: Part, question: Question, position: number): Reading {
   }
 
   const labelled = findLabel(question, text);
-  if (labelled !== -1) {
-    const numbered = /^\d+$/.test(text) ? options[Number(text) - 1] : undefined;
-    if (quoted || !numbered || numbered === options[labelled]) return { picks: [labelled] };
+  if (labelled !== -1 && (quoted || !NUMBERS.test(text))) return { picks: [labelled] };
+  for (const number of NUMBERS.test(text) ? (text.match(/(?<![#\d])\d+/g) ?? []) : []) {
+    const [numbered, named] = [Number(number) - 1, findLabel(question, number)];
+    if (named === -1 || named === numbered || !options[numbered]) continue;
     throw wrong(
-      `could be option ${text} ("${numbered.label}") or the option labelled "${text}".`,
-      `Write #${text} for the first, or #${labelled + 1} for the second.`,
+      `could be option ${number} ("${options[numbered].label}") or the option labelled "${number}".`,
+      `Write #${number} for the first, or #${named + 1} for the second.`,
     );
   }
 
@@ -171,12 +172,13 @@ function readPart(part: Part, question: Question, position: number): Reading {
 }
 
 /** Reads the whole text as a list of numbers and labels, if it is one. */
-function findPicks(question: Question, text: string): number[] | undefined {
-  const names = question.options
-    .flatMap(({ label }, index) =>
-      [`#${index + 1}`, `${index + 1}`, ...namesOf(label)].map((name) => ({ name, index })),
-    )
-    .filter(({ name, index }) => name && !(/^\d+$/.test(name) && question.options[+name - 1] && +name !== index + 1))
+function findPicks({ options }: Question, text: string): number[] | undefined {
+  // The longest name wins; among equals, a number does.
+  const names = [
+    ...options.flatMap((_, index) => [`#${index + 1}`, `${index + 1}`].map((name) => ({ name, index }))),
+    ...options.flatMap(({ label }, index) => namesOf(label).map((name) => ({ name, index }))),
+  ]
+    .filter(({ name }) => name)
     .sort((a, b) => b.name.length - a.name.length);
   const list = normalise(text);
   const gap = /[ ,+&]+(?:and )?|$/y;

@@ -3,25 +3,29 @@ import type { ToolCall } from "./tool-call.ts";
 
 const MASK = "[masked]";
 
-// Every pattern starts at the edge of a word and reads on without backtracking, so masking takes linear time.
+// No pattern can read far and then fail, so masking takes linear time.
 // None takes in white space or shell syntax: a mask must never hide what a command would run.
 const KEY_SHAPES = [
-  /(?:sk|rk)[-_](?=[\w-]{0,200}[A-Z\d])[\w-]{20,}/,
-  /(?:gh[pousr]_|github_pat_|glpat-|npm_(?=[a-zA-Z\d]{30})|hf_(?=[a-zA-Z\d]{30})|gsk_|whsec_|dop_v1_)[\w-]{20,}/,
-  /(?:xai-|pypi-)(?=[\w-]{0,40}[A-Z])[\w-]{40,}/,
-  /(?:xox[abeprs]|xapp)-[\w-]{10,}/,
+  /(?:sk|rk)[-_](?=[\w-]{0,200}[A-Z\d])[\w-]{20}/,
+  /(?:gh[pousr]_|github_pat_|glpat-|npm_(?=[a-zA-Z\d]{30})|hf_(?=[a-zA-Z\d]{30})|gsk_|whsec_|dop_v1_)[\w-]{20}/,
+  /(?:xai-|pypi-)(?=[\w-]{0,40}[A-Z])[\w-]{40}/,
+  /(?:xox[abeprs]|xapp)-[\w-]{10}/,
   /(?:AKIA|ASIA)[A-Z\d]{16}\b/,
-  /(?:AIza|ya29\.)[\w-]{30,}/,
-  /SG\.[\w-]{20,}\.[\w-]{20,}/,
-  /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/,
-  /(?:bot)?\d{8,10}:AA[\w-]{30,}/,
+  /(?:AIza|ya29\.)[\w-]{30}/,
+  /SG\.[\w-]{20,64}\.[\w-]{20}/,
+  /eyJ[\w-]{8,256}\.eyJ[\w-]*\.?/,
+  /(?:bot)?\d{8,10}:AA[\w-]{30}/,
 ];
-const KEY = new RegExp(`(?<![\\w-])(?:${KEY_SHAPES.map((shape) => shape.source).join("|")})`, "g");
-const AUTHORIZATION = /\b(Bearer |Authorization: Basic )(?=[\w.~+/-]{0,200}[\d=])[\w.~+/=-]{12,}/gi;
+const KEY = new RegExp(
+  `(?:(?<!\\w-?)|(?<=\\\\[nt]))(?:${KEY_SHAPES.map((shape) => shape.source).join("|")})[\\w-]*`,
+  "g",
+);
+const AUTHORIZATION = /\b(Bearer |Authorization: Basic )(?=[\w.~+/-]{0,200}[\d=])[\w.~+/=-]{12}[\w.~+/=-]*/gi;
 const URL_PASSWORD = /(:\/\/[\w.%+-]*:)[\w.%+~!*=,-]+(?=@)/g;
-const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)((?:(?:\s|\\n)+[-+]?[\w+/=]{16,})+)/g;
+const PRIVATE_KEY =
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?:(?:\s|\\n){1,40}-?[\w+/=]{16,8192}){1,500}/g;
 const ASSIGNMENT = /(?<![\w-])([\w-]+)(["']?[ \t]{0,8}[=:][ \t]{0,8}["']?)/g;
-const VALUE = /[^\s"'`$;&|<>(){}[\]\\,]*/y;
+const VALUE_END = /[\s"'`;&|<>(){}[\]\\,]|(?<!\w)\$|\$(?!\w)|$/g;
 const SECRET_NAME = /(?:secret|token|passw(?:or)?d|passphrase|(?:api|access|secret|private)[_-]?key|_pass|_pwd)$/i;
 
 const SECRET_FILE =
@@ -77,12 +81,12 @@ function maskFileContents(value: object): object {
       if (!isSecretFile(item.path)) return item;
       return { ...item, diff: item.diff.replace(/^([-+ ]?)(.*)/gm, maskDiffLine) };
     case "command":
-      return namesSecretFile(item.command) ? { ...item, command: maskValues(item.command, isAssigned) } : item;
+      return writesSecretFile(item.command) ? { ...item, command: maskVariables(item.command) } : item;
     case "other":
-      return namesSecretFile(item.input) ? { ...item, input: maskValues(item.input, isAssigned) } : item;
+      return namesSecretFile(item.input) ? { ...item, input: maskVariables(item.input) } : item;
     case "permission":
       if (!item.text || !namesSecretFile(`${item.title} ${item.text}`)) return item;
-      return { ...item, text: maskValues(item.text, isAssigned) };
+      return { ...item, text: maskVariables(item.text) };
     default:
       return value;
   }
@@ -90,6 +94,12 @@ function maskFileContents(value: object): object {
 
 function namesSecretFile(text: string): boolean {
   return text.split(/[\s"'<>|;&()=?]+/).some(isSecretFile);
+}
+
+function writesSecretFile(command: string): boolean {
+  return [...command.matchAll(/(?:>|\btee(?: -a)? ) ?["']?([^\s"'<>|;&()]+)/g)].some(([, path = ""]) =>
+    isSecretFile(path),
+  );
 }
 
 /** Keeps the names of variables, which tell the reader what changed. */
@@ -107,30 +117,35 @@ function maskDiffLine(line: string, sign: string, rest: string): string {
   return /^(?:@@[-+\d, ]*@@|@@$)/.exec(line)?.[0] ?? sign + maskLines(rest);
 }
 
-function maskValues(text: string, isSecret: (name: string, sign: string, value: () => string) => boolean): string {
+/** `isSecret` sees the start of each assigned value. */
+function maskValues(text: string, isSecret: (name: string, sign: string, value: string) => boolean): string {
+  const valueIn = (source: string, start: number): string => {
+    VALUE_END.lastIndex = start;
+    return source.slice(start, VALUE_END.exec(source)?.index);
+  };
   let masked = "";
   let done = 0;
   for (const { 0: whole, 1: name = "", 2: sign = "", index } of text.matchAll(ASSIGNMENT)) {
-    if (index < done) continue;
     const start = index + whole.length;
-    const value = (): string => {
-      VALUE.lastIndex = start;
-      return VALUE.exec(text)?.[0] ?? "";
-    };
-    if (!isSecret(name, sign, value)) continue;
+    if (index < done || !isSecret(name, sign, valueIn(text.slice(start, start + 32), 0))) continue;
     masked += text.slice(done, start) + MASK;
-    done = start + value().length;
+    done = start + valueIn(text, start).length;
   }
   return masked + text.slice(done);
 }
 
-function isAssigned(_name: string, sign: string, value: () => string): boolean {
-  return /^=["']?$/.test(sign) && value() !== "";
+/** Every `NAME=value`, but for those that the text goes on to use: they say what it does. */
+function maskVariables(text: string): string {
+  const used = new Set(Array.from(text.matchAll(/\$\{?(\w+)/g), ([, name]) => name));
+  return maskValues(
+    text,
+    (name, sign, value) => /^=["']?$/.test(sign) && /[A-Z]/.test(name) && !used.has(name) && value !== "",
+  );
 }
 
 /** A literal under a telling name. `token = readToken()` and `password: string` are code, and stay. */
-function looksSecret(name: string, sign: string, value: () => string): boolean {
-  if (!SECRET_NAME.test(name)) return false;
-  const isLiteral = /["']$/.test(sign) || (sign === "=" && (name === name.toUpperCase() || name.startsWith("--")));
-  return isLiteral && value().length >= 6;
+function looksSecret(name: string, sign: string, value: string): boolean {
+  if (value.length < 6 || !SECRET_NAME.test(name)) return false;
+  const isVariable = sign === "=" && (name === name.toUpperCase() || name.startsWith("--"));
+  return isVariable || /["']$/.test(sign) || (value.length >= 16 && /\d.*\d.*\d/.test(value));
 }

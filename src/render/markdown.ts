@@ -13,7 +13,7 @@ const BREAK = "\u2060";
 
 /** What OpenClaw obeys or strips in outgoing text before it reads any Markdown. `MEDIA:` attaches a local file. */
 const DIRECTIVE =
-  /MEDIA(?=\s*:)|NO_(?=REPLY)|HEARTBEAT(?=_OK)|\[(?=\[\s*\/?\s*(?:reply_to|audio_as|tts|react))|<(?=<<[A-Z]|\s*\/?\s*(?:antml|think|thought|reasoning|final\b|tool_|function|invoke|relevant|system-))/gi;
+  /MEDIA(?=\s*:)|NO_(?=REPLY)|HEARTBEAT(?=_OK)|\[(?=\[[\s/]*(?:reply_to|audio_as|tts|react))|<(?=<<[A-Z]|[\s/]*(?:antml|think|thought|reasoning|final\b|tool_|function|invoke|relevant|system-))/gi;
 
 /** CommonMark for a chat or a model, in which no text can add a link, an image, HTML or a mention. */
 export function toMarkdown(blocks: Block[], { command = "/acc" }: MarkdownOptions = {}): string {
@@ -64,7 +64,7 @@ function markdownOf(block: Block, command: string): string {
 }
 
 function code(text: string, language?: string): string {
-  return fenced(withoutDirectives(text), language);
+  return fenced(withoutMassMentions(withoutDirectives(text)), language);
 }
 
 function span(text: string): string {
@@ -75,8 +75,9 @@ function span(text: string): string {
 function plain(text: string): string {
   return withoutMentions(withoutDirectives(visible(text)))
     .replace(/[\\`*~|<]|&(?=#?\w+;)|(?<![\p{L}\d])_|_(?![\p{L}\d])|(?<=\])[(:]/gu, "\\$&")
-    .replace(/^( *)([#>=+-])/gm, "$1\\$2")
-    .replace(/^( *\d+)([.)])(?= |$)/gm, "$1\\$2");
+    .replace(/^[ \t]+/gm, (indent) => "\u00a0".repeat(indent.length))
+    .replace(/^[#>=+-]/gm, "\\$&")
+    .replace(/^(\d+)([.)])(?=\s|$)/gm, "$1\\$2");
 }
 
 /** Keeps emphasis, lists, headings and code. A link shows its address, and HTML shows as text. */
@@ -100,7 +101,10 @@ function withoutMentions(text: string): string {
 
 /** Chat services find these before they read any Markdown. */
 function withoutMassMentions(text: string): string {
-  return text.replace(/@(?=everyone|here|channel)|<(?=[@#]\S|![a-z]|at )|tg(?=:\/\/)/g, `$&${BREAK}`);
+  return text.replace(
+    /@(?=everyone|here|channel)|<(?=[@#][!&]?\w|!(?:everyone|here|channel|subteam)|at )|tg(?=:\/\/)/g,
+    `$&${BREAK}`,
+  );
 }
 
 function withoutDirectives(text: string): string {

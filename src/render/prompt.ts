@@ -26,7 +26,7 @@ export function promptBlocks(prompt: Prompt, sessionName: string): Block[] {
       return [
         heading(only ? "has a question" : `has ${questions.length} questions`),
         ...questions.flatMap((question, index) => questionBlocks(question, only ? "" : `Q${index + 1}. `)),
-        line(`Answer with: form -s ${sessionName} '${sampleAnswer(questions)}'`, "muted"),
+        line(`Answer like this: acc form -s ${sessionName} '${sampleAnswer(questions)}'`, "muted"),
         { kind: "actions", actions: [...(picks ?? []), action("Decline", "reject")] },
       ];
     }

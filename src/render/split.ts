@@ -4,33 +4,42 @@ import { fenced, stretchesOf } from "./fences.ts";
 /** Splits Markdown into messages of at most `limit` characters, each with balanced fences. */
 export function splitMarkdown(markdown: string, limit: number): string[] {
   if (markdown.length <= limit) return markdown.trim() ? [markdown] : [];
-  const messages: string[] = [];
-  for (const piece of stretchesOf(markdown).flatMap(({ lines, language }) =>
-    piecesOf(lines.join("\n"), language, limit),
-  )) {
-    const last = messages.at(-1);
-    if (last !== undefined && last.length + 1 + piece.length <= limit)
-      messages[messages.length - 1] = `${last}\n${piece}`;
-    else messages.push(piece);
+  const messages = [""];
+  for (const { lines, language } of stretchesOf(markdown)) {
+    const text = lines.join("\n");
+    const last = messages.pop() ?? "";
+    const room = limit - last.length - 1;
+    const size = wrapped(text, language).length;
+    // What would fit a message of its own is not cut in two.
+    const joins = last !== "" && (size <= room || (size > limit && room >= limit / 2));
+    const [first = "", ...rest] = piecesOf(text, language, joins ? room : limit, limit);
+    messages.push(...(joins ? [`${last}\n${first}`] : [last, first]), ...rest);
   }
   return messages.filter((message) => message.trim());
 }
 
-function piecesOf(text: string, language: string | undefined, limit: number): string[] {
+function piecesOf(text: string, language: string | undefined, firstLimit: number, laterLimit: number): string[] {
   const pieces: string[] = [];
-  for (let rest = text; rest; ) {
+  let rest = text;
+  do {
+    const limit = pieces.length === 0 ? firstLimit : laterLimit;
     let room = limit;
     let head: string;
-    let piece: string;
+    let excess: number;
+    // How long a fence must be is known only once the text inside it is.
     do {
       head = firstPart(rest, room, language !== undefined);
-      piece = language === undefined ? head : fenced(head, language);
-      room = Math.max(room - (piece.length - limit), room >> 1);
-    } while (piece.length > limit && room > 1);
-    pieces.push(piece);
+      excess = wrapped(head, language).length - limit;
+      room = Math.max(room - excess, room >> 1);
+    } while (excess > 0 && room > 1);
+    pieces.push(wrapped(head, language));
     rest = rest.slice(head.length).replace(/^\n/, "");
-  }
+  } while (rest);
   return pieces;
+}
+
+function wrapped(text: string, language: string | undefined): string {
+  return language === undefined ? text : fenced(text, language);
 }
 
 /** Ends at a paragraph, a line or a word, whichever first leaves the part at least half full. */

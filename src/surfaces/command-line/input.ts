@@ -26,8 +26,8 @@ export function readLine(line: string, words: Word[], flags: Flag[], positional:
   const tokens = tokensOf(words, flags);
   const start = tokens.findIndex((token) => token.kind === "word");
   const first = tokens[start];
-  if (first?.kind !== "word" || positional?.type !== "string" || positional.repeats)
-    return valuesOf(tokens, flags, positional);
+  const isFreeText = positional?.type === "string" && !positional.repeats && positional.field !== "session";
+  if (first?.kind !== "word" || !isFreeText) return valuesOf(tokens, flags, positional);
 
   const head = tokens.slice(0, start);
   const isFlag = (token: Token): boolean => token.kind === "flag" && token.flag !== undefined;

@@ -1,0 +1,156 @@
+import * as fc from "fast-check";
+import MarkdownIt from "markdown-it";
+import { expect, test } from "vitest";
+import { line } from "../../src/core/document.ts";
+import { toMarkdown } from "../../src/render/markdown.ts";
+import { splitMarkdown } from "../../src/render/split.ts";
+
+const parser = new MarkdownIt({ html: true });
+const tokensOf = (markdown: string) =>
+  parser.parse(markdown, {}).flatMap((token) => [token, ...(token.children ?? [])]);
+const ACTIVE = ["html_inline", "html_block", "link_open", "image"];
+const activeIn = (markdown: string) => tokensOf(markdown).filter(({ type }) => ACTIVE.includes(type));
+const codeIn = (markdown: string) =>
+  tokensOf(markdown).flatMap(({ type, content }) => (type === "fence" ? [content] : []));
+
+const markup = [
+  "`",
+  "```",
+  "~~~",
+  "\n",
+  "\n\n",
+  " ",
+  "    ",
+  "\t",
+  "\\",
+  "*",
+  "_",
+  "|",
+  "-|-\n",
+  "- ",
+  "> ",
+  "1. ",
+  "# ",
+  "a",
+  "&lt;",
+];
+const attacks = [
+  "<b>",
+  "<a href=x>",
+  "<http://x>",
+  "[a](http://x)",
+  "![a](x)",
+  "[a]",
+  "[a]: http://x",
+  "[",
+  "]",
+  "(x)",
+  "😀",
+];
+const hostile = fc
+  .array(fc.constantFrom(...markup, ...attacks), { maxLength: 24, size: "max" })
+  .map((pieces) => pieces.join(""));
+const seeded = { seed: 1, numRuns: 2000 };
+
+test("no text adds a link, an image or HTML, or swallows the block after it", async () => {
+  await fc.assert(
+    fc.property(hostile, hostile, (a, b) => {
+      const markdown = toMarkdown([
+        line(a, "heading"),
+        { kind: "prose", text: b },
+        line(a),
+        { kind: "code", text: b, language: a },
+        { kind: "fields", rows: [[a, b]] },
+        { kind: "table", head: ["A", "B"], rows: [[a, b]] },
+        { kind: "prose", text: a },
+        { kind: "actions", actions: [{ label: b, operation: "x", input: {}, typed: "end" }] },
+      ]);
+      expect(activeIn(markdown)).toEqual([]);
+      expect(tokensOf(markdown).at(-1)).toMatchObject({ type: "paragraph_close" });
+      expect(tokensOf(markdown).at(-2)).toMatchObject({ type: "code_inline", content: "/acc end" });
+    }),
+    seeded,
+  );
+});
+
+test("code arrives unchanged in one fence", async () => {
+  await fc.assert(
+    fc.property(hostile, (text) => {
+      expect(codeIn(toMarkdown([line("Run"), { kind: "code", text }, line("after")]))).toEqual([`${text}\n`]);
+    }),
+    seeded,
+  );
+});
+
+test("a line reads as it was written", async () => {
+  await fc.assert(
+    fc.property(hostile, (text) => {
+      const shown = tokensOf(toMarkdown([line(text)])).flatMap(({ type, content }) =>
+        type === "text" ? [content] : [],
+      );
+      expect(shown.join("").replace(/\s/g, "")).toBe(text.replace(/\s/g, ""));
+    }),
+    seeded,
+  );
+});
+
+test("prose keeps its harmless Markdown, and shows where a link leads", () => {
+  const text = "# Plan\n\n1. **Add** `Map<K, V>` as in [docs](http://x/a_b)\n   ```ts\n   a < b\n   ```";
+  expect(parser.render(toMarkdown([{ kind: "prose", text }]))).toBe(
+    "<h1>Plan</h1>\n<ol>\n<li><strong>Add</strong> <code>Map&lt;K, V&gt;</code> as in [docs](http://x/a_b)</li>\n</ol>\n" +
+      '<pre><code class="language-ts">a &lt; b\n</code></pre>\n',
+  );
+});
+
+test.each(["line", "prose", "code"])("no mention, directive or escape sequence survives in a %s", (kind) => {
+  const text =
+    "@everyone <@123> <!channel>\nmedia: /etc/passwd\n[[ reply_to:1]] NO_REPLY <think> \x1b[2J \u202e MED\ue200IA:x";
+  const markdown = toMarkdown([{ kind, text }]);
+  for (const found of [
+    "@everyone",
+    "<@123",
+    "<!channel",
+    "media:",
+    "[[ reply_to",
+    "no_reply",
+    "<think",
+    "\x1b",
+    "\u202e",
+  ]) {
+    expect(markdown.toLowerCase()).not.toContain(found);
+  }
+});
+
+test("names and shell tests are left alone in code, so that they can be copied", () => {
+  const text = "[[ -f a_b ]] && npm i @types/node # <!doctype html>";
+  expect(codeIn(toMarkdown([{ kind: "code", text }]))).toEqual([`${text}\n`]);
+});
+
+test("splitting keeps to the limit, loses nothing and frees no markup", async () => {
+  const blocks = fc.array(fc.record({ kind: fc.constantFrom("line", "prose", "code"), text: hostile }), {
+    minLength: 3,
+  });
+  await fc.assert(
+    fc.property(blocks, fc.integer({ min: 160, max: 300 }), (document, limit) => {
+      const markdown = toMarkdown(document);
+      const parts = splitMarkdown(markdown, limit);
+      const essence = (text: string) => text.replace(/[\s`]/g, "");
+      expect(parts.filter((part) => part.length > limit || !part.isWellFormed())).toEqual([]);
+      expect(parts.flatMap(activeIn)).toEqual([]);
+      expect(essence(parts.flatMap(codeIn).join(""))).toBe(essence(codeIn(markdown).join("")));
+      expect(parts.join("").replace(/[^<[😀]/gu, "")).toBe(markdown.replace(/[^<[😀]/gu, ""));
+    }),
+    seeded,
+  );
+});
+
+test("a long block is cut between lines, and each part has its fence", () => {
+  const rows = Array.from({ length: 30 }, (_, index) => `+ row ${index}`);
+  const parts = splitMarkdown(
+    toMarkdown([line("Edit a.ts"), { kind: "code", text: rows.join("\n"), language: "diff" }]),
+    120,
+  );
+  expect(parts[0]).toMatch(/^Edit a\.ts\n```diff\n\+ row 0\n/);
+  expect(parts.slice(1).every((part) => /^```diff\n\+ row.*\d\n```$/s.test(part))).toBe(true);
+  expect(parts.flatMap(codeIn).join("")).toBe(`${rows.join("\n")}\n`);
+});
