@@ -1,3 +1,4 @@
+import { existsSync, rmSync } from "node:fs";
 import type { Delivery, Driver, Fact, OpenDriver, Reading, Typist, Worker } from "../../core/harness.ts";
 import type { Answer, PromptContent } from "../../core/prompt.ts";
 import type { ReviewTarget } from "../../core/request.ts";
@@ -6,7 +7,7 @@ import { type Composer, runCommand, sendMessage } from "../shared/composer.ts";
 import { giveAnswer } from "./answers.ts";
 import { composerOf, emptyBox, stashDraft, unstashDraft } from "./composer.ts";
 import { DialogHand } from "./dialog-hand.ts";
-import { realPath } from "./files.ts";
+import { forkMarker, realPath } from "./files.ts";
 import { findInputBox } from "./input-box.ts";
 import { refusal } from "./keys.ts";
 import { Log, type LogCursor } from "./log.ts";
@@ -15,9 +16,12 @@ import { rewind } from "./rewind.ts";
 
 /** A dialog that was held back drops keys for up to 160 ms after it is drawn, and shows nothing when it stops. */
 const DEAF_MS = 200;
+/** Changes nothing, and is logged. */
+const HARMLESS_COMMAND = "/effort status ";
 
 class ClaudeCodeDriver implements Driver {
   readonly #cwd: string;
+  readonly #forkMarker: string;
   readonly #log: Log;
   readonly #composer: Composer;
   /** The prompt whose dialog is drawn, and since when. */
@@ -28,6 +32,7 @@ class ClaudeCodeDriver implements Driver {
   constructor(worker: Worker, cursor: LogCursor | null) {
     this.#log = new Log(worker, cursor);
     this.#cwd = realPath(worker.cwd);
+    this.#forkMarker = forkMarker(worker.sessionDir, worker.conversationId);
     this.#composer = composerOf(this.#log);
   }
 
@@ -57,6 +62,12 @@ class ClaudeCodeDriver implements Driver {
     if (reading.state !== "waiting" || findInputBox(screen)) this.#drawn = null;
     else if (reading.key !== this.#drawn?.key) this.#drawn = { key: reading.key, at: now };
     return reading;
+  }
+
+  async prepare(typist: Typist): Promise<void> {
+    if (!existsSync(this.#forkMarker)) return;
+    await this.#saveConversation(typist);
+    rmSync(this.#forkMarker);
   }
 
   send(typist: Typist, text: string): Promise<Delivery> {
@@ -125,16 +136,27 @@ class ClaudeCodeDriver implements Driver {
   async rewind(typist: Typist, turns: number): Promise<void> {
     this.#rewinding = true;
     try {
-      await rewind(typist, this.#composer, turns, () => this.#log.transcript?.state.commands);
+      await rewind(typist, this.#composer, turns);
     } finally {
       this.#rewinding = false;
     }
+    typist.save(null);
+    await this.#saveConversation(typist);
+  }
+
+  /** A rewind or a fork reaches the disk only with the next record, and a resume before that would lose it. */
+  #saveConversation(typist: Typist): Promise<void> {
+    const before = this.#commands();
+    return runCommand(typist, this.#composer, HARMLESS_COMMAND, () => this.#commands() !== before);
+  }
+
+  #commands(): number | undefined {
+    return this.#log.transcript?.state.commands;
   }
 
   #run(typist: Typist, command: string): Promise<void> {
-    const commands = () => this.#log.transcript?.state.commands;
-    const before = commands();
-    const begun = () => this.#log.live?.status === "busy" || typist.logged.length > 0 || commands() !== before;
+    const before = this.#commands();
+    const begun = () => this.#log.live?.status === "busy" || typist.logged.length > 0 || this.#commands() !== before;
     return runCommand(typist, this.#composer, command, begun);
   }
 }

@@ -29,6 +29,11 @@ export function findTranscript(config: string, conversationId: string): string |
     .find((path) => existsSync(path));
 }
 
+/** Tells a fork's driver that its conversation has a history, though no transcript yet. */
+export function forkMarker(sessionDir: string, conversationId: string | null): string {
+  return join(sessionDir, `fork-${conversationId}`);
+}
+
 export function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : path;
 }

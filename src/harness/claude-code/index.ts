@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { writeFile } from "node:fs/promises";
 import { PanewardError } from "../../core/errors.ts";
 import { CAPABILITIES, type Command, type Harness, type LaunchSpec } from "../../core/harness.ts";
 import { conversations } from "./conversations.ts";
-import { configDir, findTranscript } from "./files.ts";
+import { configDir, findTranscript, forkMarker } from "./files.ts";
 
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 /** For this run only. In vim mode Escape would not interrupt, and the other renderer lays dialogs out differently. */
@@ -16,7 +17,7 @@ const claudeCode: Harness = {
   versions: { tested: ["2.1.358"] },
   capabilities: [...CAPABILITIES],
   nestingVariables:
-    /^(CLAUDECODE|CLAUDE_PID|CLAUDE_EFFORT|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+|SKIP_PROMPT_HISTORY))$/,
+    /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|EFFORT)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|SKIP_PROMPT_HISTORY|(CHILD|SESSION|MESSAGING|STARTER|PERSONS)_\w+))$/,
   locationVariables: ["CLAUDE_CONFIG_DIR"],
   command,
   conversations,
@@ -44,7 +45,10 @@ async function command(spec: LaunchSpec): Promise<Command> {
   const argv = [spec.executable, "--settings", JSON.stringify(RUN_SETTINGS), ...spec.arguments];
   argv.push(`--permission-mode=${permissionMode}`);
   if (resume) argv.push(`--resume=${resume.conversationId}`);
-  if (resume?.fork) argv.push("--fork-session");
+  if (resume?.fork) {
+    argv.push("--fork-session");
+    await writeFile(forkMarker(spec.sessionDir, conversationId), "");
+  }
   if (!resume || resume.fork) argv.push(`--session-id=${conversationId}`);
   if (model) argv.push(`--model=${model.replace(/^anthropic\//i, "")}`);
   if (effort) argv.push(`--effort=${effort}`);

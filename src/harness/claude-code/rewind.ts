@@ -8,11 +8,9 @@ import { isSlashCommand } from "./message-text.ts";
 
 const CURRENT = "(current)";
 const RESTORE = "Restore conversation";
-/** Changes nothing, and is logged. A rewind is not, and would be undone by a resume before the next message. */
-const HARMLESS_COMMAND = "/effort status";
 
 /** Takes back the last messages through Claude Code's own list of them. Files stay as they are. */
-export async function rewind(typist: Typist, composer: Composer, turns: number, logged: () => unknown): Promise<void> {
+export async function rewind(typist: Typist, composer: Composer, turns: number): Promise<void> {
   const box = () => findInputBox(typist.screen);
   const dialog = () => (box() ? undefined : readDialog(typist.screen.lines));
   const focused = () => dialog()?.focusLine?.replace(/^ *❯ +/, "");
@@ -40,10 +38,6 @@ export async function rewind(typist: Typist, composer: Composer, turns: number, 
   await typist.pressIfShown(RESTORE, String((await typist.until(`"${RESTORE}" to be offered`, restore)).number));
   await typist.until("the conversation to be rewound", () => box()?.draft);
   await emptyBox(typist);
-
-  typist.save(null);
-  const before = logged();
-  await runCommand(typist, composer, HARMLESS_COMMAND, () => logged() !== before);
 }
 
 /** Where the focus is in the list. Messages may be alike, and their descriptions come in late. */
@@ -53,8 +47,7 @@ function listed(lines: string[]): string {
 }
 
 function isFirstMessage(lines: string[]): boolean {
-  const { body } = readDialog(lines);
   const focus = lines.findLastIndex((line) => /^ {1,3}❯ /.test(line));
   const above = lines.slice(0, focus).findLast((line) => line.trim()) ?? "";
-  return body.length > 0 && !/^ {4}/.test(above);
+  return !/^ {4}/.test(above);
 }
