@@ -68,6 +68,8 @@ export interface Session {
   locations: Environment;
   /** The harness's own id for the conversation. */
   conversationId: string | null;
+  /** The conversation that this one was forked from. */
+  forkedFrom?: string;
 
   state: SessionState;
   /** Why it is paused, suspended or ended. */

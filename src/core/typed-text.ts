@@ -12,7 +12,7 @@ export function inert(text: string): string {
   return text
     .replace(/\r\n?/g, "\n")
     .replace(/\p{Cc}/gu, (control) => (control === "\n" || control === "\t" ? control : control === "\x1b" ? "␛" : ""))
-    .replace(/[\u200b\ufeff]/g, "");
+    .replace(/[\u200b\u2060\ufeff]/g, "");
 }
 
 /** For comparing text across a TUI, which rewraps it and changes its white space. */

@@ -1,8 +1,9 @@
 import type { Harness, OpenDriver } from "../core/harness.ts";
+import type { Settings } from "../core/settings/index.ts";
 import type { Stage } from "../core/stage.ts";
 
 /** A harness's three parts, each loaded only by the process that needs it. */
-export interface HarnessParts {
+interface Parts {
   harness(): Promise<{ default: Harness }>;
   driver(): Promise<{ default: OpenDriver }>;
   stage(): Promise<{ default: Stage }>;
@@ -10,10 +11,24 @@ export interface HarnessParts {
 
 export const DEFAULT_HARNESS = "claude-code";
 
-export const HARNESSES: Record<string, HarnessParts> = {};
+const BUILT_IN: Record<string, Parts> = {};
 
-export async function driverOf(id: string): Promise<OpenDriver> {
-  const parts = HARNESSES[id];
+export const BUILT_IN_HARNESSES: string[] = Object.keys(BUILT_IN);
+
+export async function loadHarnesses(_settings: Settings): Promise<Harness[]> {
+  return Promise.all(Object.values(BUILT_IN).map(async (parts) => (await parts.harness()).default));
+}
+
+export async function loadHarness(id: string, _settings: Settings): Promise<Harness | undefined> {
+  return Object.hasOwn(BUILT_IN, id) ? (await BUILT_IN[id]?.harness())?.default : undefined;
+}
+
+export async function loadDriver(id: string): Promise<OpenDriver> {
+  const parts = BUILT_IN[id];
   if (!parts) throw new Error(`There is no harness ${id}.`);
   return (await parts.driver()).default;
+}
+
+export async function loadStage(id: string): Promise<Stage | undefined> {
+  return (await BUILT_IN[id]?.stage())?.default;
 }

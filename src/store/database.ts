@@ -5,12 +5,13 @@ import { MIGRATIONS } from "./migrations.ts";
 
 const BUSY_TIMEOUT_MS = 10_000;
 export const SQLITE_BUSY = 5;
+const SQLITE_CORRUPT = 11;
 
 /** By SQLite's primary result code. */
 const FAULTS: Record<number, [what: string, hint: string]> = {
   [SQLITE_BUSY]: ["is locked by another program", "Close that program, then try again."],
   10: ["could not be read or written", "Check the disk and its free space, then try again."],
-  11: ["is damaged", "Restore it from a backup, or move it aside to start afresh. Panes and worktrees are untouched."],
+  [SQLITE_CORRUPT]: ["is damaged", "Restore it from a backup, or move it aside to start afresh. Panes and worktrees are untouched."],
   13: ["cannot grow because the disk is full", "Free some space, then try again."],
   26: ["is not a database", "Restore it from a backup, or move it aside to start afresh."],
 };
@@ -73,6 +74,12 @@ export class Database {
     else effect();
   }
 
+  /** Reads every page. Throws if one is damaged. */
+  verify(): void {
+    const [verdict] = this.all<{ quick_check: string }>("PRAGMA quick_check(1)");
+    if (verdict?.quick_check !== "ok") throw this.#fault(SQLITE_CORRUPT);
+  }
+
   close(): void {
     this.#sqlite.close();
   }
@@ -120,9 +127,13 @@ export class Database {
     try {
       return work();
     } catch (error) {
-      const fault = FAULTS[sqliteCode(error)];
-      throw fault ? new PanewardError("failed", `The store ${this.path} ${fault[0]}.`, fault[1]) : error;
+      throw this.#fault(sqliteCode(error)) ?? error;
     }
+  }
+
+  #fault(code: number): PanewardError | undefined {
+    const fault = FAULTS[code];
+    return fault && new PanewardError("failed", `The store ${this.path} ${fault[0]}.`, fault[1]);
   }
 }
 

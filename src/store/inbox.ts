@@ -18,6 +18,8 @@ export class Inbox {
 
   /** With a `key` that the session has seen before, nothing is added and the first request is returned. */
   post(sessionId: string, intent: Intent, by: Decider, key?: string): Request {
+    const known = key === undefined ? undefined : this.withKey(sessionId, key);
+    if (known) return known;
     const row = this.#db.get<Row>(
       `INSERT INTO requests (session_id, key, intent, by, status, created_at) VALUES (?, ?, ?, ?, 'pending', ?)
        ON CONFLICT DO UPDATE SET key = key RETURNING ${COLUMNS}`,

@@ -60,6 +60,10 @@ export class Store {
     return privateDir(this.dir, "sessions", sessionId);
   }
 
+  verify(): void {
+    this.#db.verify();
+  }
+
   close(): void {
     this.#db.close();
   }

@@ -48,12 +48,25 @@ export class Usage {
   }
 
   /** Totals for each local day, session and model. */
-  since(time: number): (UsageTotal & { day: string; sessionId: string })[] {
+  since(time: number): (UsageTotal & Record<"day" | "sessionId" | "session" | "harness" | "repository", string>)[] {
     return this.#db.all(
-      `SELECT date(time / 1000, 'unixepoch', 'localtime') AS day, usage.session_id AS sessionId, ${TOTALS}
-       WHERE time >= ? GROUP BY day, usage.session_id, model`,
+      `SELECT totals.*, name AS session, data ->> 'harness' AS harness, data ->> 'project' AS repository FROM (
+         SELECT date(time / 1000, 'unixepoch', 'localtime') AS day, usage.session_id AS sessionId, ${TOTALS}
+         WHERE time >= ? GROUP BY day, usage.session_id, model
+       ) totals JOIN sessions ON sessions.id = sessionId`,
       time,
     );
+  }
+
+  /** The models in use, by one session or by any, for which no price is stored. */
+  unpricedModels(sessionId?: string): string[] {
+    return this.#db
+      .all<{ model: string }>(
+        `SELECT DISTINCT model FROM usage WHERE ${sessionId ? "session_id = ? AND" : ""}
+         model NOT IN (SELECT key FROM records WHERE kind = 'price' AND value ->> 'perMillion' IS NOT NULL)`,
+        ...(sessionId ? [sessionId] : []),
+      )
+      .map(({ model }) => model);
   }
 
   /** How many tokens the main conversation held after its latest response. */

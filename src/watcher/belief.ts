@@ -81,7 +81,10 @@ function raisePrompt(ledger: Ledger, session: Session, content: PromptContent, k
 
 function audienceOf(session: Session, content: PromptContent): Decider {
   if (content.kind === "plan") return session.planReviewer;
-  return content.kind === "question" && answersItself(session.unattended) ? "paneward" : "person";
+  if (content.kind === "question" && answersItself(session.unattended)) return "paneward";
+  // A program that launched with no chat, and is no worker itself, stands in for the person whose tool it is.
+  const { route, agentSessionKey, parentId } = session.origin;
+  return session.planReviewer === "orchestrator" && !route && !agentSessionKey && !parentId ? "orchestrator" : "person";
 }
 
 function finish(ledger: Ledger, session: Session, background: Session["background"]): void {

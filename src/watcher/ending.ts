@@ -42,8 +42,10 @@ export function recordEnding(ledger: Ledger, { into, reason, crashed = false, la
       const { intent, status } = request;
       if (intent.kind === "exit" || request.id === ledger.memory.echoed) inbox.mark(request, "delivered");
       else if (status === "typing" || status === "queued") inbox.mark(request, "unconfirmed", reason);
-      else if (resumable && intent.kind === "message") inbox.saveCheckpoint(request.id, null);
-      else inbox.mark(request, "refused", reason);
+      else if (resumable && intent.kind === "message") {
+        inbox.saveCheckpoint(request.id, null);
+        inbox.mark(request, "pending");
+      } else inbox.mark(request, "refused", reason);
     }
     if (!resumable) settlePrompt(ledger, "paneward", "dropped, as the session ended");
     else if (ledger.session().prompt?.kind === "dialog") settlePrompt(ledger, "paneward", "closed with its pane");

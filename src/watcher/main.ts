@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isLive } from "../core/session.ts";
-import { driverOf } from "../harness/registry.ts";
+import { loadDriver } from "../harness/registry.ts";
 import { Store } from "../store/store.ts";
 import { Ledger } from "./ledger.ts";
 import { Rounds } from "./rounds.ts";
-import { settingsFile, watcherLock } from "./runtime.ts";
+import { settingsFile } from "./runtime.ts";
+import { watcherLock } from "./locks.ts";
 import { Watcher } from "./watcher.ts";
 
 /** Long enough for a watcher that has just suspended the session to leave. */
@@ -19,7 +20,7 @@ async function watch([, program = "", stateDir = "", id = ""]: string[]): Promis
   if (!release || !pane || !isLive(session)) return;
 
   const ledger = new Ledger(store, id);
-  const openDriver = await driverOf(session.harness);
+  const openDriver = await loadDriver(session.harness);
   const sessionDir = store.sessionDir(id);
   const worker = { ...pane, cwd, env: locations, sessionDir, conversationId, permissionMode };
   const rounds = new Rounds(ledger, JSON.parse(readFileSync(settingsFile(store, id), "utf8")), dirname(program));

@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import type { Settings } from "../core/settings/index.ts";
 import { Alarm } from "./alarm.ts";
 import { callbacksDuties } from "./duties/callbacks.ts";
@@ -7,7 +6,7 @@ import { unattendedDuties } from "./duties/unattended.ts";
 import { worktreeDuties } from "./duties/worktree.ts";
 import type { Duty } from "./duty.ts";
 import type { Ledger } from "./ledger.ts";
-import { programPath } from "./runtime.ts";
+import { spawnErrand } from "./runtime.ts";
 
 /** In this order, each sees the `finished` that the one before may have emitted. */
 const DUTIES: Duty[] = [...unattendedDuties, ...worktreeDuties, ...callbacksDuties, suspendWhenIdle];
@@ -71,11 +70,6 @@ export class Rounds {
       this.#errands.delete(name);
       this.soon(false);
     };
-    spawn(process.execPath, [programPath(this.#runtimeDir, "errand"), store.dir, id, name], {
-      detached: true,
-      stdio: ["ignore", "inherit", "inherit"],
-    })
-      .on("error", (error) => console.error(error))
-      .on("close", (status) => setTimeout(done, status === 0 ? 0 : FAILED_ERRAND_PAUSE_MS));
+    spawnErrand(store, id, name, { runtimeDir: this.#runtimeDir, env: process.env }).on("close", (status) => setTimeout(done, status === 0 ? 0 : FAILED_ERRAND_PAUSE_MS));
   }
 }

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import {
   closeSync,
   cpSync,
@@ -19,14 +19,6 @@ import { outsideService } from "../system/service.ts";
 
 /** A watcher mostly sleeps, so it trades peak speed for a small heap and no helper threads. */
 const NODE_FLAGS = ["--max-semi-space-size=1", "--v8-pool-size=1", "--no-opt", "--no-maglev", "--no-warnings"];
-
-export function programPath(dir: string, name: "watcher" | "errand"): string {
-  return join(dir, `${name}.cjs`);
-}
-
-export function watcherLock(sessionId: string): string {
-  return `watcher-${sessionId}`;
-}
 
 export function settingsFile(store: Store, sessionId: string): string {
   return join(store.sessionDir(sessionId), "settings.json");
@@ -53,26 +45,43 @@ export function installRuntime(store: Store, distDir: string): string {
   return dir;
 }
 
-/** Starts a watcher that outlives this process. If the session has one already, the new one leaves again. */
+/** The watcher gets the settings as plain JSON, so that it need not load their schema. */
+export function saveSettings(store: Store, sessionId: string, settings: Settings): void {
+  const file = settingsFile(store, sessionId);
+  writeFileSync(`${file}.new`, JSON.stringify(settings), { mode: 0o600 });
+  renameSync(`${file}.new`, file);
+}
+
+/** Starts a watcher that outlives this process. */
 export function spawnWatcher(
   store: Store,
   sessionId: string,
-  { runtimeDir, settings, env }: { runtimeDir: string; settings: Settings; env: Environment },
-): void {
-  const draft = `${settingsFile(store, sessionId)}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify(settings), { mode: 0o600 });
-  renameSync(draft, settingsFile(store, sessionId));
-  const node = [process.execPath, ...NODE_FLAGS, programPath(runtimeDir, "watcher"), store.dir, sessionId];
-  const [file = "", ...args] = outsideService(node, env);
+  { runtimeDir, env }: { runtimeDir: string; env: Environment },
+): ChildProcess {
+  const node = [process.execPath, ...NODE_FLAGS, join(runtimeDir, "watcher.cjs"), store.dir, sessionId];
+  return spawnDetached(store, sessionId, outsideService(node, env), env);
+}
+
+/** Runs an `errand` operation for a session, in a process that outlives this one. */
+export function spawnErrand(
+  store: Store,
+  sessionId: string,
+  name: string,
+  { runtimeDir, env }: { runtimeDir: string; env: Environment },
+): ChildProcess {
+  return spawnDetached(store, sessionId, [process.execPath, join(runtimeDir, "errand.cjs"), store.dir, sessionId, name], env);
+}
+
+function spawnDetached(store: Store, sessionId: string, [file = "", ...args]: string[], env: Environment): ChildProcess {
   const log = openSync(watcherLog(store, sessionId), "a", 0o600);
-  spawn(file, args, {
+  const child = spawn(file, args, {
     cwd: "/",
     detached: true,
     stdio: ["ignore", log, log],
     env: { ...env, [SESSION_VARIABLE]: undefined, NODE_OPTIONS: undefined },
-  })
-    // Whoever waits for the watcher notices that it never came.
-    .on("error", () => {})
-    .unref();
+  });
+  // Whoever waits for its work notices that it never came.
+  child.on("error", () => {}).unref();
   closeSync(log);
+  return child;
 }

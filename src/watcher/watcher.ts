@@ -106,6 +106,8 @@ export class Watcher {
     if (this.#exit && now >= this.#exit.deadline) return this.#exit.ending;
 
     const reading = this.#driver.look(snapshot.screen);
+    // The screen has named a log that has not been read yet.
+    if (this.#files.cover(this.#driver.watchedPaths())) return this.#look();
     const failure = reading.state === "failed" ? { into: "ended" as const, reason: reading.reason } : this.#unprepared;
     if (failure && !this.#exit) return { ...failure, lastLines: await this.#link.lastLines(LAST_LINES) };
     const first = this.#sight === null;
@@ -115,7 +117,8 @@ export class Watcher {
     this.#rounds.attached = snapshot.attached;
     this.#courier.job?.typist.notify();
     this.#exit?.typist.notify();
-    this.#act(this.#sight, now);
+    if (this.#exit) this.#alarm.ringBy(this.#exit.deadline);
+    else this.#act(this.#sight, now);
     if (first) this.#ledger.update({ watcherPid: process.pid });
     const resting = reading.state === "idle" || reading.state === "waiting";
     this.#alarm.ringBy(now + (resting ? SAFETY_CHECK_MS.resting : SAFETY_CHECK_MS.working));
@@ -125,7 +128,6 @@ export class Watcher {
 
   /** Acts on the latest sight and the inbox. */
   #act(sight: Sight, now: number): void {
-    if (this.#exit) return this.#alarm.ringBy(this.#exit.deadline);
     const open = this.#ledger.store.inbox.open(this.#ledger.id);
     if (this.#beginExit(open)) return;
     this.#alarm.ringBy(this.#courier.dispatch(open, now));
@@ -153,7 +155,7 @@ export class Watcher {
     this.#save();
     const { facts, more } = this.#driver.read();
     this.#unsaved = this.#unsaved.concat(facts);
-    if (this.#courier.job?.answering) this.#courier.hear(facts);
+    if (this.#courier.job?.answering) this.#courier.job.typist.logged.push(...facts);
     else this.#save();
     return this.#files.cover(this.#driver.watchedPaths()) || more;
   }

@@ -1,0 +1,21 @@
+import * as z from "zod/mini";
+import { optional } from "../../core/schema.ts";
+import { defineOperation } from "../operation.ts";
+import { resolveSession, sessionField } from "../resolve.ts";
+import { launchedSchema, presentLaunched } from "../sessions/launched.ts";
+import { reopenFields } from "./fields.ts";
+import { pastOf } from "./history.ts";
+import { reopen } from "./reopening.ts";
+
+export default defineOperation({
+  input: z.strictObject({
+    session: sessionField,
+    task: optional("A first message for the fork.", z.string()),
+    ...reopenFields,
+  }),
+  output: launchedSchema,
+  positional: "task",
+  examples: ["fork -s fix-auth", 'fork --name other-way "Try it with a queue instead"'],
+  run: ({ session, ...input }, context) => reopen(context, pastOf(resolveSession(context, session)), { ...input, fork: true }),
+  present: presentLaunched,
+});

@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { PanewardError } from "../../core/errors.ts";
+import type { Harness, LaunchSpec } from "../../core/harness.ts";
+import { isLive, type Session } from "../../core/session.ts";
+import { settlePrompt } from "../../watcher/belief.ts";
+import { Ledger } from "../../watcher/ledger.ts";
+import { startLock } from "../../watcher/locks.ts";
+import { LAUNCH_STEPS } from "../launch-steps.ts";
+import type { Context } from "../operation.ts";
+import { assertRoom, environmentFor, openPane } from "../panes.ts";
+import { assertCan, harnessNamed, requireProgram } from "../programs.ts";
+import { freeName } from "../sessions/names.ts";
+import { startWatcher } from "../watchers.ts";
+
+/** Gives a session without a pane a new one, on the same conversation, with its model, effort and mode. */
+export function resumeSession(context: Context, id: string, change: Partial<Session> = {}): Promise<Session> {
+  const { store } = context;
+  return store.locks.holding(startLock(id), async () => {
+    const resting = store.sessions.get(id);
+    if (isLive(resting)) return resting;
+    const harness = await harnessNamed(context, resting.harness);
+    assertCan(harness, "resume");
+    const program = await requireProgram(context, harness, environmentFor(context, harness, resting));
+    for (const step of LAUNCH_STEPS) await step.beforeResume?.(store.sessions.get(id), context);
+    const before = store.sessions.get(id);
+    if (!existsSync(before.cwd)) {
+      throw new PanewardError("refused", `The folder of ${before.name} is gone: ${before.cwd}`, "Restore it, or launch anew.");
+    }
+    const resume = await conversationToResume(context, harness, before);
+    const session = store.transaction(() => {
+      assertRoom(context);
+      const name = before.state === "ended" ? freeName(store, before.name) : before.name;
+      return store.sessions.update(id, { ...change, name, state: "starting", reason: null, crashed: false });
+    });
+    try {
+      await openPane(context, session, harness, program, resume);
+    } catch (error) {
+      store.sessions.update(id, before);
+      throw error;
+    }
+    const ledger = new Ledger(store, id);
+    ledger.commit(() => {
+      settlePrompt(ledger, "paneward", "closed by the resume");
+      if (resume?.fork && resume.conversationId === before.conversationId) {
+        ledger.emit({ type: "notice", level: "info", text: "The conversation is open elsewhere, so this is a fork of it." });
+      }
+    });
+    return startWatcher(context, id);
+  });
+}
+
+/** Null where nothing was ever said: some harnesses then have no conversation to resume. */
+async function conversationToResume(context: Context, harness: Harness, session: Session): Promise<LaunchSpec["resume"]> {
+  const { conversationId, forkedFrom, locations } = session;
+  if (conversationId) {
+    const [found] = await harness.conversations({ env: locations, id: conversationId, limit: 1 });
+    if (found?.open) assertCan(harness, "fork");
+    if (found || context.store.journal.last(session.id, "user")) return { conversationId, fork: found?.open ?? false };
+  }
+  return forkedFrom ? { conversationId: forkedFrom, fork: true } : null;
+}

@@ -1,0 +1,69 @@
+import { PanewardError } from "../core/errors.ts";
+import type { Harness, LaunchSpec } from "../core/harness.ts";
+import { type Environment, SESSION_VARIABLE, type Session } from "../core/session.ts";
+import { LIVE_STATES } from "../store/sessions.ts";
+import { createPane } from "../tmux/server.ts";
+import { memories } from "../watcher/memory.ts";
+import { installRuntime } from "../watcher/runtime.ts";
+import type { Context } from "./operation.ts";
+import type { Program } from "./programs.ts";
+
+const LOCATIONS = /^(PATH|HOME|TMPDIR|XDG_\w+|PANEWARD_CONFIG)$/;
+/** These describe the launcher's terminal, not the pane's. The screen readers need colour. */
+const TERMINAL = /^(TMUX|TMUX_PANE|TERM|TERM_PROGRAM(_VERSION)?|COLUMNS|LINES|PWD|OLDPWD|NO_COLOR|FORCE_COLOR|_)$/;
+
+/** The variables that say where a harness and its files are. */
+export function locationsIn(env: Environment, harness: Harness): Environment {
+  return pick(env, (name) => isLocation(name, harness));
+}
+
+/** The caller's environment, but with the locations that the session was launched with. */
+export function environmentFor({ caller, store }: Context, harness: Harness, session: Session): Environment {
+  return {
+    ...pick(caller.env, (name) => !isLocation(name, harness) && !TERMINAL.test(name) && !name.match(harness.nestingVariables)),
+    ...session.locations,
+    PANEWARD_STATE_DIR: store.dir,
+    [SESSION_VARIABLE]: session.id,
+  };
+}
+
+/** For use in the transaction that makes a session live. */
+export function assertRoom({ store, settings }: Context): void {
+  if (LIVE_STATES.reduce((sum, state) => sum + store.sessions.count(state), 0) < settings.maxSessions) return;
+  throw new PanewardError(
+    "refused",
+    `${settings.maxSessions} sessions are running, which is the limit.`,
+    "Stop or suspend one, or raise the setting maxSessions.",
+  );
+}
+
+/** Starts the harness for a session that is `starting`. The caller holds the start lock, and starts the watcher. */
+export async function openPane(
+  context: Context,
+  session: Session,
+  harness: Harness,
+  program: Program,
+  resume: LaunchSpec["resume"],
+): Promise<void> {
+  const { store } = context;
+  const { id, name, cwd, model, effort, permissionMode } = session;
+  const env = environmentFor(context, harness, session);
+  const folders = { sessionDir: store.sessionDir(id), runtimeDir: installRuntime(store, context.distDir) };
+  const command = await harness.command({ ...program, ...folders, cwd, env, model, effort, permissionMode, resume });
+  const spec = { owner: id, name, title: harness.title, cwd, argv: command.argv, env: { ...env, ...command.env } };
+  const pane = await createPane(store.dir, spec);
+  store.transaction(() => {
+    memories(store).delete(id);
+    const forked = resume?.fork ? { forkedFrom: resume.conversationId } : {};
+    store.sessions.update(id, { pane, conversationId: command.conversationId, ...forked });
+    store.journal.append(id, { type: "started", resumed: resume !== null });
+  });
+}
+
+function isLocation(name: string, harness: Harness): boolean {
+  return LOCATIONS.test(name) || harness.locationVariables.includes(name);
+}
+
+function pick(env: Environment, wanted: (name: string) => boolean): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => wanted(name)));
+}

@@ -1,0 +1,85 @@
+import * as z from "zod/mini";
+import { PanewardError } from "../../core/errors.ts";
+import { type Answer, describeAnswer, grantFor, type Prompt } from "../../core/prompt.ts";
+import { optional } from "../../core/schema.ts";
+import { isLive, type Session } from "../../core/session.ts";
+import { settlePrompt } from "../../watcher/belief.ts";
+import { Ledger } from "../../watcher/ledger.ts";
+import { grants } from "../../watcher/memory.ts";
+import type { Context } from "../operation.ts";
+import { assertMayDrive, resolveSession, sessionField } from "../resolve.ts";
+import { ensureWatcher } from "../revive.ts";
+import { awaitReceipt, checkMessage, type Receipt, submit } from "../submit.ts";
+import { awaitRest, type Sent, sent } from "./sent.ts";
+
+const VERBS = { question: "form", plan: "approve, revise or reject", permission: "approve, revise or reject", dialog: "approve --choice N, or keys" };
+
+export const answerFields = {
+  session: sessionField,
+  prompt: optional("The id of the prompt meant. If another is waiting by now, nothing is answered.", z.string()),
+};
+
+export type Waiting = Session & { prompt: Prompt };
+
+/** The session with the prompt that an answer is for. */
+export async function waitingSession(
+  context: Context,
+  input: { session?: string; prompt?: string },
+  kinds: Prompt["kind"][],
+): Promise<Waiting> {
+  const session = await ensureWatcher(context, resolveSession(context, input.session));
+  assertMayDrive(context, session);
+  const { name, prompt, state } = session;
+  if (input.prompt !== undefined && input.prompt !== prompt?.id) {
+    const hint = prompt ? `A newer one is waiting: acc status -s ${name}` : undefined;
+    throw new PanewardError("refused", `That prompt of ${name} is no longer waiting, so nothing was done.`, hint);
+  }
+  if (!prompt) throw new PanewardError("refused", `${name} is ${state}, and has asked nothing.`);
+  if (!kinds.includes(prompt.kind)) {
+    throw new PanewardError("refused", `${name} is waiting on a ${prompt.kind}.`, `Answer it with: ${VERBS[prompt.kind]}`);
+  }
+  return { ...session, prompt };
+}
+
+export async function answerPrompt(context: Context, session: Waiting, answer: Answer): Promise<Sent> {
+  const { prompt } = session;
+  const { role } = context.caller;
+  const words = describeAnswer(prompt, answer);
+  const rejects = words === "rejected";
+  if ((answer.kind === "approve" || answer.kind === "choose") && !rejects && role !== "person" && role !== prompt.audience) {
+    throw new PanewardError("refused", `This ${prompt.kind} was put to a person, and only they can approve it.`, "Wait for their answer.");
+  }
+  if (answer.kind === "revise") checkMessage(answer.text, "feedback");
+  if (answer.kind === "form") for (const { text } of answer.answers) if (text) checkMessage(text, "answer");
+  if (!isLive(session)) return sent(context, session, await answerAtRest(context, session, answer, words), words);
+
+  const since = context.store.journal.head();
+  const receipt = await submit(context, session, { kind: "answer", promptId: prompt.id, answer });
+  if (rejects) await awaitRest(context, session, since);
+  return sent(context, session, receipt, answer.kind === "revise" ? "asked for changes" : words);
+}
+
+/** The dialog went with the pane, so the answer becomes the first message of the resumed conversation. */
+async function answerAtRest(context: Context, session: Waiting, answer: Answer, words: string): Promise<Receipt> {
+  const { store, caller } = context;
+  const { id, prompt } = session;
+  const ledger = new Ledger(store, id);
+  const request = ledger.commit(() => {
+    const { state, prompt: current } = ledger.session();
+    if (current?.id !== prompt.id) throw new PanewardError("refused", "That prompt has just been answered.");
+    settlePrompt(ledger, caller.role, words);
+    ledger.update(answer.kind === "approve" ? { state, permissionMode: answer.mode } : { state });
+    if (words === "rejected") return undefined;
+    const grant = answer.kind === "choose" && grantFor(prompt);
+    if (grant) grants(store).set(id, grant, id);
+    return store.inbox.post(id, { kind: "message", text: asMessage(prompt, answer, words) }, caller.role);
+  });
+  return request ? awaitReceipt(context, request) : { status: "delivered", reason: null };
+}
+
+function asMessage(prompt: Prompt, answer: Answer, words: string): string {
+  if (answer.kind === "form") return `Here are the answers to your questions. ${words}`;
+  if (answer.kind === "approve") return "Your plan is approved. Go ahead and implement it.";
+  if (answer.kind !== "revise") return "The action that you asked permission for is approved. Run it again, unchanged.";
+  return `${prompt.kind === "plan" ? "Revise your plan" : "That action is not allowed"}: ${answer.text}`;
+}

@@ -1,0 +1,32 @@
+import * as z from "zod/mini";
+import type { JournalEvent } from "../../core/events.ts";
+import { defaulted } from "../../core/schema.ts";
+import { eventBlocks } from "../../render/events.ts";
+import { defineOperation } from "../operation.ts";
+import { resolveSession, sessionField } from "../resolve.ts";
+import { ensureWatcher } from "../revive.ts";
+
+const MAX_PAGE = 10_000;
+
+export const eventSchema = z.looseObject({
+  seq: z.number(),
+  time: z.string(),
+  type: z.string(),
+  sessionId: z.string(),
+}) as unknown as z.ZodMiniType<JournalEvent>;
+
+export default defineOperation({
+  input: z.strictObject({
+    session: sessionField,
+    after: defaulted("Only events whose `seq` is higher.", z.int().check(z.nonnegative()), 0),
+    limit: defaulted("How many events to return at once.", z.int().check(z.positive(), z.maximum(MAX_PAGE)), 1000),
+  }),
+  output: z.object({ id: z.string(), name: z.string(), events: z.array(eventSchema), more: z.boolean() }),
+  examples: ["events", "events -s fix-auth --after 120 --json"],
+  async run({ session, after, limit }, context) {
+    const { id, name } = await ensureWatcher(context, resolveSession(context, session));
+    const events = context.store.journal.read({ sessionId: id, after, limit: limit + 1 });
+    return { id, name, events: events.slice(0, limit), more: events.length > limit };
+  },
+  present: ({ name, events }) => events.flatMap((event) => eventBlocks(event, name)),
+});

@@ -1,0 +1,42 @@
+import * as z from "zod/mini";
+import { PanewardError } from "../../core/errors.ts";
+import { isLive, SESSION_STATES, type Session } from "../../core/session.ts";
+import { recordEnding } from "../../watcher/ending.ts";
+import { Ledger } from "../../watcher/ledger.ts";
+import type { Context } from "../operation.ts";
+import { assertMayDrive } from "../resolve.ts";
+import { awaitSession, ensureWatcher } from "../revive.ts";
+
+const PATIENCE_MS = 60_000;
+
+export const exitedSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  state: z.enum(SESSION_STATES),
+  /** False if it was in that state before. */
+  changed: z.boolean(),
+});
+
+/** Has the harness exit gently, and resolves once nothing of its pane is left. */
+export async function exitSession(
+  context: Context,
+  stored: Session,
+  into: "ended" | "suspended",
+): Promise<z.output<typeof exitedSchema>> {
+  const { store, caller } = context;
+  const { id, name } = stored;
+  assertMayDrive(context, stored);
+  await ensureWatcher(context, stored);
+  const reason = `${into === "ended" ? "Stopped" : "Suspended"} by ${caller.role === "person" ? "you" : caller.role === "paneward" ? "paneward" : "the orchestrator"}.`;
+  const changed = store.transaction(() => {
+    const session = store.sessions.get(id);
+    if (isLive(session)) store.inbox.post(id, { kind: "exit", into, reason }, caller.role);
+    else if (into === "ended" && (session.state === "suspended" || session.crashed)) {
+      recordEnding(new Ledger(store, id), { into, reason: session.state === "ended" ? (session.reason ?? reason) : reason });
+    } else return false;
+    return true;
+  });
+  const state = await awaitSession(context, id, (session) => (isLive(session) ? undefined : session.state), PATIENCE_MS);
+  if (!state) throw new PanewardError("timed_out", `${name} has not exited yet. It will once it can.`, `See why: acc explain -s ${name}`);
+  return { id, name, state, changed };
+}

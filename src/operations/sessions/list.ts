@@ -1,0 +1,60 @@
+import * as z from "zod/mini";
+import { line } from "../../core/document.ts";
+import { formatDuration } from "../../core/duration.ts";
+import { defaulted, optional } from "../../core/schema.ts";
+import { SESSION_STATES, type Session } from "../../core/session.ts";
+import { counted, oneLine } from "../../core/text.ts";
+import { awaitsDecision } from "../../core/worktree.ts";
+import { defineOperation } from "../operation.ts";
+import { ensureWatcher } from "../revive.ts";
+import { costOf, costSchema, formatCost } from "./usage.ts";
+import { sessionSchema, viewOf } from "./view.ts";
+
+const ORDER = ["waiting", "working", "starting", "paused", "idle", "suspended", "ended"];
+/** Sessions that ended longer ago are listed only when asked for. */
+const RECENT_MS = 24 * 3_600_000;
+
+export default defineOperation({
+  input: z.strictObject({
+    all: optional("Also sessions that ended more than a day ago.", z.boolean()),
+    state: optional("Only sessions in this state.", z.enum(SESSION_STATES)),
+    limit: defaulted("How many suspended and ended sessions to show.", z.int().check(z.positive()), 20),
+  }),
+  output: z.object({
+    sessions: z.array(z.object({ ...sessionSchema.shape, needs: z.nullable(z.string()), usage: costSchema })),
+    /** How many are stored and not shown. */
+    more: z.number(),
+  }),
+  examples: ["list", "list --all --limit 100", "list --state waiting --json"],
+  async run({ all, state, limit }, context) {
+    const { sessions, usage } = context.store;
+    const live = await Promise.all(sessions.live().map((session) => ensureWatcher(context, session).catch(() => session)));
+    const since = all || state ? 0 : Date.now() - RECENT_MS;
+    const resting = [...sessions.inStates(["suspended"], { limit }), ...sessions.inStates(["ended"], { limit, since })];
+    const shown = [...new Map([...live, ...resting].map((session) => [session.id, session])).values()]
+      .filter((session) => !state || session.state === state)
+      .map((session) => ({ ...viewOf(session), needs: needsOf(session), usage: costOf(usage.byModel(session.id)) }))
+      .sort((a, b) => Number(!a.needs) - Number(!b.needs) || ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
+    const stored = (state ? [state] : SESSION_STATES).reduce((sum, each) => sum + sessions.count(each), 0);
+    return { sessions: shown, more: Math.max(0, stored - shown.length) };
+  },
+  present({ sessions, more }) {
+    const rest = more > 0 ? [line(`${counted(more, "older session")}: list --all --limit ${sessions.length + more}`, "muted")] : [];
+    if (sessions.length === 0) return [line('No sessions. Start one with: launch "your task"'), ...rest];
+    const rows = sessions.map(({ name, state, needs, harness, updatedAt, usage, title }) => [
+      name,
+      state,
+      needs ?? "",
+      harness,
+      formatDuration(Date.now() - Date.parse(updatedAt)).replace(/ .*/, ""),
+      usage.responses ? formatCost(usage) : "",
+      oneLine(title, 50),
+    ]);
+    return [{ kind: "table", head: ["Name", "State", "Needs", "Agent", "For", "Cost", "Task"], rows }, ...rest];
+  },
+});
+
+function needsOf({ prompt, worktree }: Session): string | null {
+  if (prompt && prompt.audience !== "paneward") return prompt.kind;
+  return awaitsDecision(worktree) ? "merge decision" : null;
+}

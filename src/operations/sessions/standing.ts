@@ -1,0 +1,85 @@
+import * as z from "zod/mini";
+import { type Block, line } from "../../core/document.ts";
+import { formatDuration } from "../../core/duration.ts";
+import { isLive, type Session } from "../../core/session.ts";
+import { counted, formatTime } from "../../core/text.ts";
+import type { Price } from "../../core/usage.ts";
+import { promptBlocks } from "../../render/prompt.ts";
+import { taskBlocks } from "../../render/tool-call.ts";
+import type { Store } from "../../store/store.ts";
+import { callbacksIn } from "../../watcher/duties/callbacks.ts";
+import { costOf, costSchema, formatCost, formatTokens } from "./usage.ts";
+import { agentLine, sessionSchema, viewOf } from "./view.ts";
+
+/** All there is to say of one session. */
+export const standingSchema = z.object({
+  ...sessionSchema.shape,
+  durationMs: z.number(),
+  usage: z.object({
+    ...costSchema.shape,
+    byModel: z.array(z.object({ model: z.string(), ...costSchema.shape })),
+    contextTokens: z.nullable(z.number()),
+    contextWindow: z.nullable(z.number()),
+    limits: z.array(z.object({ minutes: z.number(), usedPercent: z.number(), resetsAt: z.number() })),
+  }),
+  /** Messages that the agent has not read yet. */
+  inbox: z.array(z.object({ status: z.string(), reason: z.nullable(z.string()) })),
+  callbacks: z.array(z.object({ origin: z.string(), status: z.string(), attempts: z.number(), error: z.nullable(z.string()) })),
+});
+
+export type Standing = z.output<typeof standingSchema>;
+
+export function standingOf(store: Store, session: Session): Standing {
+  const { id, model } = session;
+  const totals = store.usage.byModel(id);
+  const listedWindow = (name: string): number | undefined => store.records<Price>("price").get(name)?.contextWindow;
+  return {
+    ...viewOf(session),
+    durationMs: (isLive(session) ? Date.now() : session.updatedAt) - session.createdAt,
+    usage: {
+      ...costOf(totals),
+      byModel: totals.map((total) => ({ model: total.model, ...costOf([total]) })),
+      contextTokens: store.usage.contextTokens(id),
+      contextWindow: session.contextWindow ?? listedWindow(model ?? "") ?? null,
+      limits: session.limits,
+    },
+    inbox: store.inbox.open(id).flatMap(({ intent, status, reason }) => (intent.kind === "message" ? [{ status, reason }] : [])),
+    callbacks: callbacksIn(store)
+      .ofSession(id)
+      .map(({ payload, status, attempts, error }) => ({ origin: payload.origin, status, attempts, error })),
+  };
+}
+
+export function presentStanding(standing: Standing): Block[] {
+  const { name, state, reason, prompt, worktree, usage, inbox, pausedUntil, background } = standing;
+  const { tokens, contextTokens, contextWindow } = usage;
+  const fill = contextWindow && contextTokens ? ` of ${formatTokens(contextWindow)} (${Math.round((100 * contextTokens) / contextWindow)}%)` : "";
+  const cached = tokens.cacheRead + tokens.cacheWrite;
+  const rows: [string, string | null | false | 0][] = [
+    ["Task", standing.title],
+    ["Agent", agentLine(standing)],
+    ["Folder", standing.cwd],
+    ["Branch", worktree && `${worktree.branch} (${worktree.state})`],
+    ["Background", background && `a ${background} is still running`],
+    ["Time", `${formatDuration(standing.durationMs)}, since ${formatTime(Date.parse(standing.createdAt))}`],
+    ["Cost", usage.responses && `${formatCost(usage)} (${formatTokens(tokens.input)} in, ${formatTokens(tokens.output)} out, ${formatTokens(cached)} cached)`],
+    ...(usage.byModel.length > 1 ? usage.byModel : []).map((each): [string, string] => ["", `${formatCost(each)} ${each.model}`]),
+    ["Context", contextTokens && `${formatTokens(contextTokens)}${fill}`],
+    ...usage.limits.map(({ minutes, usedPercent, resetsAt }): [string, string] => [
+      "Limit",
+      `${Math.round(usedPercent)}% of the ${formatDuration(minutes * 60_000)} window, which resets ${formatTime(resetsAt)}`,
+    ]),
+    ["Inbox", inbox.length && `${counted(inbox.length, "message")} not read yet. ${inbox[0]?.reason ?? ""}`.trim()],
+    ...standing.callbacks.map(({ origin, status, attempts, error }): [string, string] => [
+      "Callback",
+      `${origin}: ${status}${error ? ` after ${counted(attempts, "attempt")}: ${error}` : ""}`,
+    ]),
+  ];
+  const until = pausedUntil ? ` until ${formatTime(Date.parse(pausedUntil))}` : "";
+  return [
+    line(`${name} ${state === "ended" ? "has" : "is"} ${state}${until}.${reason ? ` ${reason}` : ""}`, "heading"),
+    { kind: "fields", rows: rows.filter((row): row is [string, string] => Boolean(row[1])) },
+    ...(standing.tasks.length > 0 ? taskBlocks(standing.tasks) : []),
+    ...(prompt ? promptBlocks(prompt, name) : []),
+  ];
+}

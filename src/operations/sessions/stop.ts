@@ -1,0 +1,16 @@
+import * as z from "zod/mini";
+import { line } from "../../core/document.ts";
+import { defineOperation } from "../operation.ts";
+import { resolveSession, sessionField } from "../resolve.ts";
+import { exitedSchema, exitSession } from "./exiting.ts";
+
+export default defineOperation({
+  input: z.strictObject({ session: sessionField }),
+  output: exitedSchema,
+  examples: ["stop", "stop -s fix-auth"],
+  run: (input, context) => exitSession(context, resolveSession(context, input.session), "ended"),
+  present: ({ name, changed }) => [
+    line(changed ? `${name} is stopped.` : `${name} had ended already.`, "good"),
+    line(`Its conversation is kept: resume ${name}`, "muted"),
+  ],
+});

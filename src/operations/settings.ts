@@ -1,0 +1,41 @@
+import { existsSync, readFileSync } from "node:fs";
+import { PanewardError } from "../core/errors.ts";
+import type { Environment } from "../core/session.ts";
+import { type Settings, settingsSchema } from "../core/settings/index.ts";
+import { maskText } from "../core/secrets.ts";
+import { straighten } from "../core/typed-text.ts";
+import { configFileOf } from "../store/paths.ts";
+import type { Store } from "../store/store.ts";
+import { validate } from "./validate.ts";
+
+/** The defaults, then the config file, then the plugin's config as the gateway last published it. */
+export function loadSettings(store: Store, env: Environment): Settings {
+  const file = configFileOf(env);
+  const own = readConfig(file);
+  const settings = validate(settingsSchema, own, file);
+  const plugin = store.records<object>("settings").get("plugin");
+  return plugin ? validate(settingsSchema, overlay(own, plugin), "The plugin's config") : settings;
+}
+
+function readConfig(file: string): unknown {
+  const text = existsSync(file) ? new TextDecoder().decode(readFileSync(file)).trim() || "{}" : "{}";
+  let problem = "";
+  // Curly quotes are straightened only where they break the syntax, so that values keep theirs.
+  for (const candidate of [text, straighten(text)]) {
+    try {
+      return JSON.parse(candidate);
+    } catch (error) {
+      problem ||= maskText((error as Error).message);
+    }
+  }
+  throw new PanewardError("usage", `${file} is not JSON: ${problem}`, "Save it as UTF-8, with no comments or trailing commas.");
+}
+
+function overlay(base: unknown, over: unknown): unknown {
+  if (!isObject(base) || !isObject(over)) return over;
+  return { ...base, ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, overlay(base[key], value)])) };
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
