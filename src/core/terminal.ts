@@ -5,7 +5,7 @@ export interface Screen {
   styled: string[];
   title: string;
   width: number;
-  cursor: { x: number; y: number };
+  cursor: { x: number; y: number; visible: boolean };
 }
 
 /** A pane's keyboard. Copy mode is left before anything is sent. */

@@ -11,7 +11,18 @@ interface Parts {
 
 export const DEFAULT_HARNESS = "claude-code";
 
-const BUILT_IN: Record<string, Parts> = {};
+const BUILT_IN: Record<string, Parts> = {
+  "claude-code": {
+    harness: () => import("./claude-code/index.ts"),
+    driver: () => import("./claude-code/driver.ts"),
+    stage: () => import("./claude-code/stage.ts"),
+  },
+  opencode: {
+    harness: () => import("./opencode/index.ts"),
+    driver: () => import("./opencode/driver.ts"),
+    stage: () => import("./opencode/stage.ts"),
+  },
+};
 
 export const BUILT_IN_HARNESSES: string[] = Object.keys(BUILT_IN);
 

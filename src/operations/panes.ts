@@ -20,7 +20,10 @@ export function locationsIn(env: Environment, harness: Harness): Environment {
 /** The caller's environment, but with the locations that the session was launched with. */
 export function environmentFor({ caller, store }: Context, harness: Harness, session: Session): Environment {
   return {
-    ...pick(caller.env, (name) => !isLocation(name, harness) && !TERMINAL.test(name) && !name.match(harness.nestingVariables)),
+    ...pick(
+      caller.env,
+      (name) => !isLocation(name, harness) && !TERMINAL.test(name) && !name.match(harness.nestingVariables),
+    ),
     ...session.locations,
     PANEWARD_STATE_DIR: store.dir,
     [SESSION_VARIABLE]: session.id,

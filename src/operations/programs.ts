@@ -21,12 +21,20 @@ export async function harnessNamed({ settings }: Context, name: string): Promise
   const harness = (await loadHarness(name, settings)) ?? (await loadHarness(name.trim().toLowerCase(), settings));
   if (harness) return harness;
   const ids = (await loadHarnesses(settings)).map(({ id }) => id);
-  throw new PanewardError("usage", `There is no harness "${name}".`, didYouMean(name, ids) ?? `Choose from ${ids.join(", ")}.`);
+  throw new PanewardError(
+    "usage",
+    `There is no harness "${name}".`,
+    didYouMean(name, ids) ?? `Choose from ${ids.join(", ")}.`,
+  );
 }
 
 export function assertCan(harness: Harness, capability: Capability): void {
   if (harness.capabilities.includes(capability)) return;
-  throw new PanewardError("refused", `${harness.title} has no support for "${capability}".`, "See what each can do: acc harnesses");
+  throw new PanewardError(
+    "refused",
+    `${harness.title} has no support for "${capability}".`,
+    "See what each can do: acc harnesses",
+  );
 }
 
 export function findProgram({ settings }: Context, harness: Harness, env: Environment): Program | undefined {
@@ -40,7 +48,11 @@ export async function requireProgram(context: Context, harness: Harness, env: En
   const program = findProgram(context, harness, env);
   if (!program) {
     const name = context.settings.harnesses[harness.id]?.command?.[0] ?? harness.executables[0];
-    throw new PanewardError("failed", `${harness.title} is not installed: ${name} is not on PATH.`, `Install it: ${harness.install}`);
+    throw new PanewardError(
+      "failed",
+      `${harness.title} is not installed: ${name} is not on PATH.`,
+      `Install it: ${harness.install}`,
+    );
   }
   const { minimum } = harness.versions;
   const version = minimum ? await versionOf(context, program.executable, env) : null;

@@ -16,7 +16,8 @@ export const sessionField = optional(
 /** The session that `reference` names; without one, the caller's own or the only one that can be meant. */
 export function resolveSession(context: Context, reference?: string): Session {
   const { store, caller } = context;
-  if (reference === undefined) return caller.defaultSessionId ? store.sessions.get(caller.defaultSessionId) : soleSession(context);
+  if (reference === undefined)
+    return caller.defaultSessionId ? store.sessions.get(caller.defaultSessionId) : soleSession(context);
   const session = findSession(context, reference);
   if (session) return session;
   const names = store.sessions.inStates([...LIVE_STATES, "suspended"], { limit: 200 }).map(({ name }) => name);

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { PanewardError } from "../core/errors.ts";
+import { maskText } from "../core/secrets.ts";
 import type { Environment } from "../core/session.ts";
 import { type Settings, settingsSchema } from "../core/settings/index.ts";
-import { maskText } from "../core/secrets.ts";
 import { straighten } from "../core/typed-text.ts";
 import { configFileOf } from "../store/paths.ts";
 import type { Store } from "../store/store.ts";
@@ -28,12 +28,19 @@ function readConfig(file: string): unknown {
       problem ||= maskText((error as Error).message);
     }
   }
-  throw new PanewardError("usage", `${file} is not JSON: ${problem}`, "Save it as UTF-8, with no comments or trailing commas.");
+  throw new PanewardError(
+    "usage",
+    `${file} is not JSON: ${problem}`,
+    "Save it as UTF-8, with no comments or trailing commas.",
+  );
 }
 
 function overlay(base: unknown, over: unknown): unknown {
   if (!isObject(base) || !isObject(over)) return over;
-  return { ...base, ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, overlay(base[key], value)])) };
+  return {
+    ...base,
+    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, overlay(base[key], value)])),
+  };
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

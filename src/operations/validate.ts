@@ -3,7 +3,11 @@ import { PanewardError } from "../core/errors.ts";
 import { didYouMean } from "../core/suggest.ts";
 
 /** Parses `value`, or throws a `usage` error that names each wrong key. `subject` says where the value came from. */
-export function validate<Schema extends z.ZodMiniType>(schema: Schema, value: unknown, subject: string): z.output<Schema> {
+export function validate<Schema extends z.ZodMiniType>(
+  schema: Schema,
+  value: unknown,
+  subject: string,
+): z.output<Schema> {
   const result = z.safeParse(schema, value, { reportInput: true, error: expectation });
   if (result.success) return result.data;
   const problems = result.error.issues.slice(0, 5).flatMap((issue) => {
@@ -30,7 +34,9 @@ function expectation(issue: z.core.$ZodRawIssue): string {
         ? `must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}, ${given}`
         : "cannot be empty.";
     case "too_big":
-      return issue.origin === "number" ? `must be at most ${issue.maximum}, ${given}` : `is longer than ${issue.maximum}.`;
+      return issue.origin === "number"
+        ? `must be at most ${issue.maximum}, ${given}`
+        : `is longer than ${issue.maximum}.`;
     default:
       return `cannot be ${given.slice("not ".length)}`;
   }

@@ -6,7 +6,14 @@ import { removeStrayPane } from "../tmux/server.ts";
 import { recordEnding } from "../watcher/ending.ts";
 import { Ledger } from "../watcher/ledger.ts";
 import { startLock, watcherLock } from "../watcher/locks.ts";
-import { installRuntime, saveSettings, settingsFile, spawnErrand, spawnWatcher, watcherLog } from "../watcher/runtime.ts";
+import {
+  installRuntime,
+  saveSettings,
+  settingsFile,
+  spawnErrand,
+  spawnWatcher,
+  watcherLog,
+} from "../watcher/runtime.ts";
 import type { Context } from "./operation.ts";
 
 const WATCHER_START_MS = 30_000;

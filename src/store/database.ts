@@ -11,7 +11,10 @@ const SQLITE_CORRUPT = 11;
 const FAULTS: Record<number, [what: string, hint: string]> = {
   [SQLITE_BUSY]: ["is locked by another program", "Close that program, then try again."],
   10: ["could not be read or written", "Check the disk and its free space, then try again."],
-  [SQLITE_CORRUPT]: ["is damaged", "Restore it from a backup, or move it aside to start afresh. Panes and worktrees are untouched."],
+  [SQLITE_CORRUPT]: [
+    "is damaged",
+    "Restore it from a backup, or move it aside to start afresh. Panes and worktrees are untouched.",
+  ],
   13: ["cannot grow because the disk is full", "Free some space, then try again."],
   26: ["is not a database", "Restore it from a backup, or move it aside to start afresh."],
 };

@@ -8,6 +8,7 @@ export interface JournalQuery {
   /** Without it, every session's events. */
   sessionId?: string;
   after?: number;
+  before?: number;
   types?: EventBody["type"][];
   limit?: number;
 }
@@ -93,9 +94,12 @@ export class Journal {
     );
   }
 
-  #select({ sessionId, after = 0, types, limit = -1 }: JournalQuery, order: "ASC" | "DESC"): JournalEvent[] {
-    const conditions = ["seq > ?"];
-    const values: (string | number)[] = [after];
+  #select(
+    { sessionId, after = 0, before = Number.MAX_SAFE_INTEGER, types, limit = -1 }: JournalQuery,
+    order: "ASC" | "DESC",
+  ): JournalEvent[] {
+    const conditions = ["seq > ? AND seq < ?"];
+    const values: (string | number)[] = [after, before];
     if (sessionId) {
       conditions.push("session_id = ?");
       values.push(sessionId);

@@ -1,5 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const TERM_GRACE_MS = 2000;
@@ -34,6 +34,16 @@ export async function endProcesses(processes: Process[]): Promise<void> {
       await sleep(CHECK_MS);
     }
   }
+}
+
+/** The folders that processes stand in, as far as this user may see. */
+export function workingFolders(): string[] {
+  if (process.platform === "linux") {
+    return listProcesses().flatMap(({ pid }) => attempt(() => readlinkSync(`/proc/${pid}/cwd`)) ?? []);
+  }
+  // lsof exits with 1 when it may not see some process.
+  const { stdout } = spawnSync("lsof", ["-d", "cwd", "-Fn"], { encoding: "utf8" });
+  return stdout.split("\n").flatMap((field) => (field.startsWith("n") ? [field.slice(1)] : []));
 }
 
 /** Every process but zombies. */

@@ -18,6 +18,7 @@ const FACTS = [
   "pane_width",
   "cursor_x",
   "cursor_y",
+  "cursor_flag",
   "pane_title",
 ]
   .map((name) => `#{${name}}`)
@@ -59,10 +60,16 @@ export class PaneLink implements Keyboard {
       throw error;
     }
     const [[facts = ""] = [], lines = [], styled = []] = blocks;
-    const [owner, dead, status, signal, clients, width, x, y, ...title] = facts.split("|");
+    const [owner, dead, status, signal, clients, width, x, y, visible, ...title] = facts.split("|");
     if (owner !== this.#owner) return null;
     return {
-      screen: { lines, styled, title: title.join("|"), width: Number(width), cursor: { x: Number(x), y: Number(y) } },
+      screen: {
+        lines,
+        styled,
+        title: title.join("|"),
+        width: Number(width),
+        cursor: { x: Number(x), y: Number(y), visible: visible === "1" },
+      },
       attached: Number(clients) > 1,
       death: dead === "1" ? { status: status ? Number(status) : null, signal: signal || null } : null,
     };

@@ -4,9 +4,9 @@ import { isLive } from "../core/session.ts";
 import { loadDriver } from "../harness/registry.ts";
 import { Store } from "../store/store.ts";
 import { Ledger } from "./ledger.ts";
+import { watcherLock } from "./locks.ts";
 import { Rounds } from "./rounds.ts";
 import { settingsFile } from "./runtime.ts";
-import { watcherLock } from "./locks.ts";
 import { Watcher } from "./watcher.ts";
 
 /** Long enough for a watcher that has just suspended the session to leave. */

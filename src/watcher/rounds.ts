@@ -70,6 +70,8 @@ export class Rounds {
       this.#errands.delete(name);
       this.soon(false);
     };
-    spawnErrand(store, id, name, { runtimeDir: this.#runtimeDir, env: process.env }).on("close", (status) => setTimeout(done, status === 0 ? 0 : FAILED_ERRAND_PAUSE_MS));
+    spawnErrand(store, id, name, { runtimeDir: this.#runtimeDir, env: process.env }).on("close", (status) =>
+      setTimeout(done, status === 0 ? 0 : FAILED_ERRAND_PAUSE_MS),
+    );
   }
 }

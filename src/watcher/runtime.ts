@@ -69,10 +69,20 @@ export function spawnErrand(
   name: string,
   { runtimeDir, env }: { runtimeDir: string; env: Environment },
 ): ChildProcess {
-  return spawnDetached(store, sessionId, [process.execPath, join(runtimeDir, "errand.cjs"), store.dir, sessionId, name], env);
+  return spawnDetached(
+    store,
+    sessionId,
+    [process.execPath, join(runtimeDir, "errand.cjs"), store.dir, sessionId, name],
+    env,
+  );
 }
 
-function spawnDetached(store: Store, sessionId: string, [file = "", ...args]: string[], env: Environment): ChildProcess {
+function spawnDetached(
+  store: Store,
+  sessionId: string,
+  [file = "", ...args]: string[],
+  env: Environment,
+): ChildProcess {
   const log = openSync(watcherLog(store, sessionId), "a", 0o600);
   const child = spawn(file, args, {
     cwd: "/",

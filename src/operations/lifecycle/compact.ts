@@ -8,6 +8,7 @@ export default defineOperation({
   input: z.strictObject({ session: sessionField }),
   output: sentSchema,
   examples: ["compact", "compact -s fix-auth"],
-  run: (input, context) => beginAction(context, resolveSession(context, input.session), { kind: "compact" }, "compacting the conversation"),
+  run: (input, context) =>
+    beginAction(context, resolveSession(context, input.session), { kind: "compact" }, "compacting the conversation"),
   present: presentSent,
 });

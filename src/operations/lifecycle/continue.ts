@@ -21,7 +21,8 @@ export default defineOperation({
   async run({ cwd, harness, ...input }, context) {
     const folder = chooseFolder(context, cwd);
     const [newest] = await recentConversations(context, { harness, cwd: folder, limit: 1 });
-    if (!newest) throw new PanewardError("not_found", `${folder} has no conversation yet.`, 'Start one: acc launch "your task"');
+    if (!newest)
+      throw new PanewardError("not_found", `${folder} has no conversation yet.`, 'Start one: acc launch "your task"');
     return reopen(context, newest, input);
   },
   present: presentLaunched,

@@ -16,6 +16,7 @@ export default defineOperation({
   output: launchedSchema,
   positional: "task",
   examples: ["fork -s fix-auth", 'fork --name other-way "Try it with a queue instead"'],
-  run: ({ session, ...input }, context) => reopen(context, pastOf(resolveSession(context, session)), { ...input, fork: true }),
+  run: ({ session, ...input }, context) =>
+    reopen(context, pastOf(resolveSession(context, session)), { ...input, fork: true }),
   present: presentLaunched,
 });

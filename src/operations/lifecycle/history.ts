@@ -37,10 +37,21 @@ export async function recentConversations(
   const known = (source: Harness, { id, cwd, title, updatedAt, open }: Conversation): Past => {
     const session = store.sessions.withConversation(id);
     if (session) return { ...pastOf(session), updatedAt };
-    return { id, harness: source.id, cwd, title: oneLine(maskText(title), 120), updatedAt, open, sessionId: null, name: null };
+    return {
+      id,
+      harness: source.id,
+      cwd,
+      title: oneLine(maskText(title), 120),
+      updatedAt,
+      open,
+      sessionId: null,
+      name: null,
+    };
   };
   const listed = await Promise.all(
-    harnesses.map(async (source) => (await source.conversations({ ...query, env: caller.env })).map((each) => known(source, each))),
+    harnesses.map(async (source) =>
+      (await source.conversations({ ...query, env: caller.env })).map((each) => known(source, each)),
+    ),
   );
   // A session in a worktree belongs to its project too, which its harness cannot know.
   const own = store.sessions

@@ -22,9 +22,15 @@ export type ReopenInput = Omit<LaunchInput, "from"> & { fork?: boolean; rewind?:
 /** By a session's name or id, or a harness's own id for the conversation. */
 export async function findPast(context: Context, reference: string, harness?: string): Promise<Past> {
   const session = findSession(context, reference);
-  const [past] = session ? [pastOf(session)] : await recentConversations(context, { id: reference.trim(), harness, limit: 1 });
+  const [past] = session
+    ? [pastOf(session)]
+    : await recentConversations(context, { id: reference.trim(), harness, limit: 1 });
   if (past) return past;
-  throw new PanewardError("not_found", `There is no session or conversation "${reference.slice(0, 80)}".`, "See the recent ones: acc resume");
+  throw new PanewardError(
+    "not_found",
+    `There is no session or conversation "${reference.slice(0, 80)}".`,
+    "See the recent ones: acc resume",
+  );
 }
 
 /** Goes on with an earlier conversation: in its own session if it has one and no fork is wanted, else in a new one. */
@@ -63,7 +69,12 @@ export async function reopen(context: Context, past: Past, { fork, rewind, ...in
   return launched;
 }
 
-async function reopenInPlace(context: Context, source: Session, input: ReopenInput, rewind?: number): Promise<Launched> {
+async function reopenInPlace(
+  context: Context,
+  source: Session,
+  input: ReopenInput,
+  rewind?: number,
+): Promise<Launched> {
   const { store } = context;
   const { id, name } = source;
   const harness = await harnessNamed(context, source.harness);
@@ -73,7 +84,11 @@ async function reopenInPlace(context: Context, source: Session, input: ReopenInp
     ...(input.permissionMode && { permissionMode: chooseMode(context, harness, input.permissionMode) }),
   };
   if (isLive(source) && Object.entries(change).some(([field, value]) => source[field as keyof Session] !== value)) {
-    throw new PanewardError("refused", `${name} is running, so its model, effort and mode are set.`, `Suspend it first: acc suspend -s ${name}`);
+    throw new PanewardError(
+      "refused",
+      `${name} is running, so its model, effort and mode are set.`,
+      `Suspend it first: acc suspend -s ${name}`,
+    );
   }
   if (input.base || (input.worktree && input.worktree !== (source.worktree?.strategy ?? "off"))) {
     throw new PanewardError("usage", `${name} goes on where it worked before.`, "Fork it to give it another worktree.");
@@ -83,7 +98,8 @@ async function reopenInPlace(context: Context, source: Session, input: ReopenInp
   await awaitReady(context, id);
   const results = [];
   if (Object.keys(stepFields).some((field) => field in input && field !== "worktree")) {
-    for (const step of LAUNCH_STEPS) if (step !== worktreeStep) results.push(await step.run(store.sessions.get(id), input, context));
+    for (const step of LAUNCH_STEPS)
+      if (step !== worktreeStep) results.push(await step.run(store.sessions.get(id), input, context));
   }
   if (rewind) await submit(context, store.sessions.get(id), { kind: "rewind", turns: rewind });
   const text = input.task && [input.task, ...results.flatMap(({ instructions }) => instructions ?? [])].join("\n\n");

@@ -17,7 +17,10 @@ const LISTED = 15;
 
 export default defineOperation({
   input: z.strictObject({
-    which: optional("A number from the list, a session's name, a conversation's id, or `last`. Without it, lists them.", z.string()),
+    which: optional(
+      "A number from the list, a session's name, a conversation's id, or `last`. Without it, lists them.",
+      z.string(),
+    ),
     session: sessionField,
     harness: optional("Only this harness's conversations.", z.string()),
     cwd: optional("Only this folder's conversations.", z.string()),
@@ -33,15 +36,22 @@ export default defineOperation({
     const reader = JSON.stringify(context.caller.route ?? context.caller.role);
     if (which === undefined) {
       const conversations = await recent();
-      listings(context).set(reader, conversations.map(({ id, sessionId }) => sessionId ?? id));
+      listings(context).set(
+        reader,
+        conversations.map(({ id, sessionId }) => sessionId ?? id),
+      );
       return { conversations };
     }
     const isLast = /^last$/i.test(which.trim());
-    if (!isLast && !/^\d{1,2}$/.test(which.trim())) return reopen(context, await findPast(context, which, harness), choices);
+    if (!isLast && !/^\d{1,2}$/.test(which.trim()))
+      return reopen(context, await findPast(context, which, harness), choices);
     // A number means the list as it was shown, though newer conversations may have come since.
-    const ids = (isLast ? undefined : listings(context).get(reader)) ?? (await recent()).map(({ id, sessionId }) => sessionId ?? id);
+    const ids =
+      (isLast ? undefined : listings(context).get(reader)) ??
+      (await recent()).map(({ id, sessionId }) => sessionId ?? id);
     const id = ids[isLast ? 0 : Number(which) - 1];
-    if (!id) throw new PanewardError("not_found", `There is no conversation ${which}.`, "See the recent ones: acc resume");
+    if (!id)
+      throw new PanewardError("not_found", `There is no conversation ${which}.`, "See the recent ones: acc resume");
     return reopen(context, await findPast(context, id, harness), choices);
   },
   present(output) {

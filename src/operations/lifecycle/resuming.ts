@@ -21,28 +21,38 @@ export function resumeSession(context: Context, id: string, change: Partial<Sess
     const harness = await harnessNamed(context, resting.harness);
     assertCan(harness, "resume");
     const program = await requireProgram(context, harness, environmentFor(context, harness, resting));
-    for (const step of LAUNCH_STEPS) await step.beforeResume?.(store.sessions.get(id), context);
-    const before = store.sessions.get(id);
-    if (!existsSync(before.cwd)) {
-      throw new PanewardError("refused", `The folder of ${before.name} is gone: ${before.cwd}`, "Restore it, or launch anew.");
-    }
-    const resume = await conversationToResume(context, harness, before);
-    const session = store.transaction(() => {
+    // Once it is live, no clean-up takes its folder away.
+    store.transaction(() => {
       assertRoom(context);
-      const name = before.state === "ended" ? freeName(store, before.name) : before.name;
-      return store.sessions.update(id, { ...change, name, state: "starting", reason: null, crashed: false });
+      const name = resting.state === "ended" ? freeName(store, resting.name) : resting.name;
+      store.sessions.update(id, { ...change, name, state: "starting", reason: null, crashed: false });
     });
+    let resume: LaunchSpec["resume"];
     try {
+      for (const step of LAUNCH_STEPS) await step.beforeResume?.(store.sessions.get(id), context);
+      const session = store.sessions.get(id);
+      if (!existsSync(session.cwd)) {
+        throw new PanewardError(
+          "refused",
+          `The folder of ${session.name} is gone: ${session.cwd}`,
+          "Restore it, or launch anew.",
+        );
+      }
+      resume = await conversationToResume(context, harness, session);
       await openPane(context, session, harness, program, resume);
     } catch (error) {
-      store.sessions.update(id, before);
+      store.sessions.update(id, ({ cwd, worktree }) => ({ ...resting, cwd, worktree }));
       throw error;
     }
     const ledger = new Ledger(store, id);
     ledger.commit(() => {
       settlePrompt(ledger, "paneward", "closed by the resume");
-      if (resume?.fork && resume.conversationId === before.conversationId) {
-        ledger.emit({ type: "notice", level: "info", text: "The conversation is open elsewhere, so this is a fork of it." });
+      if (resume?.fork && resume.conversationId === resting.conversationId) {
+        ledger.emit({
+          type: "notice",
+          level: "info",
+          text: "The conversation is open elsewhere, so this is a fork of it.",
+        });
       }
     });
     return startWatcher(context, id);
@@ -50,7 +60,11 @@ export function resumeSession(context: Context, id: string, change: Partial<Sess
 }
 
 /** Null where nothing was ever said: some harnesses then have no conversation to resume. */
-async function conversationToResume(context: Context, harness: Harness, session: Session): Promise<LaunchSpec["resume"]> {
+async function conversationToResume(
+  context: Context,
+  harness: Harness,
+  session: Session,
+): Promise<LaunchSpec["resume"]> {
   const { conversationId, forkedFrom, locations } = session;
   if (conversationId) {
     const [found] = await harness.conversations({ env: locations, id: conversationId, limit: 1 });

@@ -13,7 +13,10 @@ const revision = z.string().check(z.regex(/^[^\s-]\S{0,255}$/, "Give a branch or
 export default defineOperation({
   input: z.strictObject({
     session: sessionField,
-    base: optional("Review the branch against this one. In a worktree, that is the default, against its base.", revision),
+    base: optional(
+      "Review the branch against this one. In a worktree, that is the default, against its base.",
+      revision,
+    ),
     uncommitted: optional("Review the uncommitted changes. Outside a worktree, that is the default.", z.boolean()),
     commit: optional("Review this commit.", revision),
     instructions: optional("What to review, in your own words.", z.string()),

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { type Block, line } from "../../core/document.ts";
-import { defaulted, optional } from "../../core/schema.ts";
-import { counted, formatTime } from "../../core/text.ts";
 import { formatDuration } from "../../core/duration.ts";
+import { defaulted, optional } from "../../core/schema.ts";
 import { SESSION_STATES } from "../../core/session.ts";
+import { counted, formatTime } from "../../core/text.ts";
 import { defineOperation } from "../operation.ts";
 import { costOf, costSchema, formatCost, formatTokens } from "../sessions/usage.ts";
 import { priceModels } from "./prices.ts";
@@ -20,7 +20,9 @@ export default defineOperation({
     days: z.number(),
     total: groupSchema,
     groups: z.array(z.object({ by: z.enum(GROUPINGS), rows: z.array(groupSchema) })),
-    limits: z.array(z.object({ harness: z.string(), minutes: z.number(), usedPercent: z.number(), resetsAt: z.number() })),
+    limits: z.array(
+      z.object({ harness: z.string(), minutes: z.number(), usedPercent: z.number(), resetsAt: z.number() }),
+    ),
   }),
   examples: ["stats", "stats --days 7 --by model"],
   async run({ days, by }, { store }) {
@@ -42,8 +44,9 @@ export default defineOperation({
       .inStates([...SESSION_STATES], { limit: 50, since: start.getTime() })
       .filter(({ limits }) => limits.length > 0)
       .sort((a, b) => a.updatedAt - b.updatedAt);
-    const limits = [...new Map(reporting.map(({ harness, limits }) => [harness, limits]))].flatMap(([harness, windows]) =>
-      windows.filter(({ resetsAt }) => resetsAt > Date.now()).map((window) => ({ harness, ...window })),
+    const limits = [...new Map(reporting.map(({ harness, limits }) => [harness, limits]))].flatMap(
+      ([harness, windows]) =>
+        windows.filter(({ resetsAt }) => resetsAt > Date.now()).map((window) => ({ harness, ...window })),
     );
     return { days, total: summed("total", totals), groups, limits };
   },
@@ -66,7 +69,9 @@ export default defineOperation({
       ...tables,
       ...(total.unpriced.length > 0 ? [line(`No price is known for ${total.unpriced.join(", ")}.`, "muted")] : []),
       ...limits.map(({ harness, minutes, usedPercent, resetsAt }) =>
-        line(`${harness}: ${Math.round(usedPercent)}% of the ${formatDuration(minutes * 60_000)} window, which resets ${formatTime(resetsAt)}`),
+        line(
+          `${harness}: ${Math.round(usedPercent)}% of the ${formatDuration(minutes * 60_000)} window, which resets ${formatTime(resetsAt)}`,
+        ),
       ),
     ];
   },

@@ -16,6 +16,9 @@ export default defineOperation({
     return exitSession(context, session, "suspended");
   },
   present: ({ name, state }) => [
-    line(state === "suspended" ? `${name} is suspended. Any message or answer resumes it.` : `${name} had ended already.`, "good"),
+    line(
+      state === "suspended" ? `${name} is suspended. Any message or answer resumes it.` : `${name} had ended already.`,
+      "good",
+    ),
   ],
 });

@@ -21,16 +21,24 @@ export default defineOperation({
     for (const name of readdirSync(locks)) {
       const id = /-([0-9a-f]{12})$/.exec(name)?.[1];
       const [session] = id ? store.sessions.withIdPrefix(id, 1) : [];
-      if (session?.state === "ended" && session.updatedAt < dayAgo && !store.locks.isHeld(name)) rmSync(join(locks, name), { force: true });
+      if (session?.state === "ended" && session.updatedAt < dayAgo && !store.locks.isHeld(name))
+        rmSync(join(locks, name), { force: true });
     }
 
     // A copy is in use at most by panes that started before a newer one came.
     const current = installRuntime(store, distDir);
     const parent = privateDir(store.dir, "runtime");
-    const copies = readdirSync(parent).map((name) => ({ path: join(parent, name), time: statSync(join(parent, name)).ctimeMs }));
-    const oldestUse = Math.min(dayAgo, ...store.sessions.live().map(({ pane, createdAt }) => pane?.startedAt ?? createdAt));
+    const copies = readdirSync(parent).map((name) => ({
+      path: join(parent, name),
+      time: statSync(join(parent, name)).ctimeMs,
+    }));
+    const oldestUse = Math.min(
+      dayAgo,
+      ...store.sessions.live().map(({ pane, createdAt }) => pane?.startedAt ?? createdAt),
+    );
     const supersededAt = copies.find(({ path }) => path === current)?.time ?? Date.now();
-    for (const { path, time } of copies) if (time < supersededAt && supersededAt < oldestUse) rmSync(path, { recursive: true, force: true });
+    for (const { path, time } of copies)
+      if (time < supersededAt && supersededAt < oldestUse) rmSync(path, { recursive: true, force: true });
     return {};
   },
   present: () => [],

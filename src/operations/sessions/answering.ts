@@ -12,7 +12,12 @@ import { ensureWatcher } from "../revive.ts";
 import { awaitReceipt, checkMessage, type Receipt, submit } from "../submit.ts";
 import { awaitRest, type Sent, sent } from "./sent.ts";
 
-const VERBS = { question: "form", plan: "approve, revise or reject", permission: "approve, revise or reject", dialog: "approve --choice N, or keys" };
+const VERBS = {
+  question: "form",
+  plan: "approve, revise or reject",
+  permission: "approve, revise or reject",
+  dialog: "approve --choice N, or keys",
+};
 
 export const answerFields = {
   session: sessionField,
@@ -36,7 +41,11 @@ export async function waitingSession(
   }
   if (!prompt) throw new PanewardError("refused", `${name} is ${state}, and has asked nothing.`);
   if (!kinds.includes(prompt.kind)) {
-    throw new PanewardError("refused", `${name} is waiting on a ${prompt.kind}.`, `Answer it with: ${VERBS[prompt.kind]}`);
+    throw new PanewardError(
+      "refused",
+      `${name} is waiting on a ${prompt.kind}.`,
+      `Answer it with: ${VERBS[prompt.kind]}`,
+    );
   }
   return { ...session, prompt };
 }
@@ -46,8 +55,17 @@ export async function answerPrompt(context: Context, session: Waiting, answer: A
   const { role } = context.caller;
   const words = describeAnswer(prompt, answer);
   const rejects = words === "rejected";
-  if ((answer.kind === "approve" || answer.kind === "choose") && !rejects && role !== "person" && role !== prompt.audience) {
-    throw new PanewardError("refused", `This ${prompt.kind} was put to a person, and only they can approve it.`, "Wait for their answer.");
+  if (
+    (answer.kind === "approve" || answer.kind === "choose") &&
+    !rejects &&
+    role !== "person" &&
+    role !== prompt.audience
+  ) {
+    throw new PanewardError(
+      "refused",
+      `This ${prompt.kind} was put to a person, and only they can approve it.`,
+      "Wait for their answer.",
+    );
   }
   if (answer.kind === "revise") checkMessage(answer.text, "feedback");
   if (answer.kind === "form") for (const { text } of answer.answers) if (text) checkMessage(text, "answer");

@@ -29,13 +29,18 @@ export function approvalOf(prompt: Prompt, { always, choice }: { always?: boolea
   }
   const choices = prompt.kind === "permission" ? prompt.choices : [];
   const labels = prompt.kind === "dialog" ? prompt.options : choices.map(({ label }) => label);
-  const index = choice === undefined ? choices.findIndex(({ effect }) => effect === (always ? "run" : "once")) : choice - 1;
+  const index =
+    choice === undefined ? choices.findIndex(({ effect }) => effect === (always ? "run" : "once")) : choice - 1;
   if (labels[index] !== undefined) return { kind: "choose", index };
-  if (labels.length === 0) throw new PanewardError("usage", "This dialog has no known choices.", "Answer it with: acc keys");
+  if (labels.length === 0)
+    throw new PanewardError("usage", "This dialog has no known choices.", "Answer it with: acc keys");
   const wanted = always ? "No choice lasts for just this run." : "Say which choice.";
   throw new PanewardError(
     "usage",
-    [choice === undefined ? wanted : `There is no choice ${choice}.`, ...labels.map((label, at) => `  ${at + 1}. ${label}`)].join("\n"),
+    [
+      choice === undefined ? wanted : `There is no choice ${choice}.`,
+      ...labels.map((label, at) => `  ${at + 1}. ${label}`),
+    ].join("\n"),
     "Pick one with: approve --choice N",
   );
 }

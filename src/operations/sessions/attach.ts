@@ -28,5 +28,9 @@ export async function sessionWithPane(context: Context, reference?: string): Pro
   const { name, state, reason, pane } = session;
   if (pane) return { ...session, pane };
   if (state === "starting") throw new PanewardError("refused", `${name} is being set up, and has no pane yet.`);
-  throw new PanewardError("refused", `${name} is ${state}, so it has no pane. ${reason}`, `Give it one: acc resume ${name}`);
+  throw new PanewardError(
+    "refused",
+    `${name} is ${state}, so it has no pane. ${reason}`,
+    `Give it one: acc resume ${name}`,
+  );
 }

@@ -15,10 +15,15 @@ export function chooseFolder({ caller, settings }: Context, named?: string): str
   const base = caller.cwd ?? expand(settings.defaultWorkdir);
   const path = expand(named) ?? ".";
   if (!base && !isAbsolute(path)) {
-    throw new PanewardError("usage", "Which folder should the agent work in?", "Give --cwd with a full path, or set defaultWorkdir.");
+    throw new PanewardError(
+      "usage",
+      "Which folder should the agent work in?",
+      "Give --cwd with a full path, or set defaultWorkdir.",
+    );
   }
   const folder = resolve(base ?? "/", path);
-  if (!existsSync(folder) || !statSync(folder).isDirectory()) throw new PanewardError("usage", `There is no folder ${folder}.`);
+  if (!existsSync(folder) || !statSync(folder).isDirectory())
+    throw new PanewardError("usage", `There is no folder ${folder}.`);
   return realpathSync(folder);
 }
 
@@ -29,7 +34,9 @@ export function chooseModel({ settings }: Context, harness: Harness, named?: str
   if (!allowedModels || (model && allowedModels.some((pattern) => allows(pattern, model)))) return model ?? null;
   throw new PanewardError(
     "refused",
-    model ? `The model ${model} is not allowed for ${harness.title}.` : `${harness.title} needs a model from its allow-list.`,
+    model
+      ? `The model ${model} is not allowed for ${harness.title}.`
+      : `${harness.title} needs a model from its allow-list.`,
     `Give --model one of: ${allowedModels.join(", ") || "(the list is empty)"}`,
   );
 }

@@ -49,7 +49,8 @@ export default defineOperation({
     }
     return { ok: checks.every(({ level }) => level !== "problem"), checks };
   },
-  present: ({ checks }) => checks.map(({ name, level, detail }) => line(`${MARKS[level][0]} ${name}: ${detail}`, MARKS[level][1])),
+  present: ({ checks }) =>
+    checks.map(({ name, level, detail }) => line(`${MARKS[level][0]} ${name}: ${detail}`, MARKS[level][1])),
 });
 
 const OWN_CHECKS: Record<string, (context: Context) => Promise<Check[]>> = {
@@ -65,7 +66,8 @@ const OWN_CHECKS: Record<string, (context: Context) => Promise<Check[]>> = {
   async harnesses(context) {
     const reports = await surveyHarnesses(context);
     const installed = reports.filter((report) => report.installed);
-    if (installed.length === 0) return [{ name: "harnesses", level: "problem", detail: `none is installed. Try: ${reports[0]?.install}` }];
+    if (installed.length === 0)
+      return [{ name: "harnesses", level: "problem", detail: `none is installed. Try: ${reports[0]?.install}` }];
     return installed.map((report) => ({
       name: report.id,
       level: report.tooOld ? "problem" : report.tested ? "ok" : "warning",
@@ -74,6 +76,12 @@ const OWN_CHECKS: Record<string, (context: Context) => Promise<Check[]>> = {
   },
   async sessions(context) {
     await Promise.all(context.store.sessions.live().map((session) => ensureWatcher(context, session)));
-    return [{ name: "sessions", level: "ok", detail: `${counted(context.store.sessions.live().length, "session")} running and watched` }];
+    return [
+      {
+        name: "sessions",
+        level: "ok",
+        detail: `${counted(context.store.sessions.live().length, "session")} running and watched`,
+      },
+    ];
   },
 };

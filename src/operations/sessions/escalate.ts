@@ -12,7 +12,11 @@ export default defineOperation({
   examples: ['escalate -s fix-auth "The plan drops a table"'],
   async run(input, context) {
     const { store } = context;
-    const { id, name, prompt: meant } = await waitingSession(context, input, ["plan", "question", "permission", "dialog"]);
+    const {
+      id,
+      name,
+      prompt: meant,
+    } = await waitingSession(context, input, ["plan", "question", "permission", "dialog"]);
     return store.transaction(() => {
       const current = store.sessions.get(id).prompt;
       if (current?.id !== meant.id || current.audience === "person") return { name, escalated: false };

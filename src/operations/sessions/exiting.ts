@@ -32,11 +32,24 @@ export async function exitSession(
     const session = store.sessions.get(id);
     if (isLive(session)) store.inbox.post(id, { kind: "exit", into, reason }, caller.role);
     else if (into === "ended" && (session.state === "suspended" || session.crashed)) {
-      recordEnding(new Ledger(store, id), { into, reason: session.state === "ended" ? (session.reason ?? reason) : reason });
+      recordEnding(new Ledger(store, id), {
+        into,
+        reason: session.state === "ended" ? (session.reason ?? reason) : reason,
+      });
     } else return false;
     return true;
   });
-  const state = await awaitSession(context, id, (session) => (isLive(session) ? undefined : session.state), PATIENCE_MS);
-  if (!state) throw new PanewardError("timed_out", `${name} has not exited yet. It will once it can.`, `See why: acc explain -s ${name}`);
+  const state = await awaitSession(
+    context,
+    id,
+    (session) => (isLive(session) ? undefined : session.state),
+    PATIENCE_MS,
+  );
+  if (!state)
+    throw new PanewardError(
+      "timed_out",
+      `${name} has not exited yet. It will once it can.`,
+      `See why: acc explain -s ${name}`,
+    );
   return { id, name, state, changed };
 }

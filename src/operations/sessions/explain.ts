@@ -44,7 +44,8 @@ export default defineOperation({
     };
   },
   present({ name, state, reasons, evidence, readAt, screen, watcherPid, watcherLog }) {
-    const section = (heading: string, text: string | null): Block[] => (text ? [line(heading, "heading"), { kind: "code", text }] : []);
+    const section = (heading: string, text: string | null): Block[] =>
+      text ? [line(heading, "heading"), { kind: "code", text }] : [];
     return [
       line(`${name} is ${state}.`, "heading"),
       ...reasons.map((reason) => line(reason)),

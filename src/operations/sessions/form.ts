@@ -8,7 +8,10 @@ import { presentSent, sentSchema } from "./sent.ts";
 export default defineOperation({
   input: z.strictObject({
     ...answerFields,
-    answers: described("One answer for each question, with commas between: a number, a label, quoted text or skip.", z.string()),
+    answers: described(
+      "One answer for each question, with commas between: a number, a label, quoted text or skip.",
+      z.string(),
+    ),
   }),
   output: sentSchema,
   positional: "answers",

@@ -23,20 +23,27 @@ const reportSchema = z.object({
 export type HarnessReport = z.output<typeof reportSchema>;
 
 export default defineOperation({
-  input: z.strictObject({ models: optional("Also ask each installed agent for its models. This starts it briefly.", z.boolean()) }),
+  input: z.strictObject({
+    models: optional("Also ask each installed agent for its models. This starts it briefly.", z.boolean()),
+  }),
   output: z.object({ harnesses: z.array(reportSchema) }),
   examples: ["harnesses", "harnesses --models --json"],
   run: async ({ models }, context) => ({ harnesses: await surveyHarnesses(context, models) }),
   present({ harnesses }) {
     const rows = harnesses.map((report) => {
       const lacks = CAPABILITIES.filter((capability) => !report.capabilities.includes(capability));
-      const can = lacks.length < CAPABILITIES.length / 2 ? `all${lacks.length ? ` but ${lacks.join(", ")}` : ""}` : report.capabilities.join(", ");
+      const can =
+        lacks.length < CAPABILITIES.length / 2
+          ? `all${lacks.length ? ` but ${lacks.join(", ")}` : ""}`
+          : report.capabilities.join(", ");
       return [report.id, report.version ?? "", verdictOn(report), report.installed ? can : report.install];
     });
     return [
       { kind: "table", head: ["Harness", "Version", "Status", "Can do"], rows },
       line(`All: ${CAPABILITIES.join(", ")}`, "muted"),
-      ...harnesses.filter(({ models }) => models.length > 0).map(({ id, models }) => line(`Models of ${id}: ${models.join(", ")}`)),
+      ...harnesses
+        .filter(({ models }) => models.length > 0)
+        .map(({ id, models }) => line(`Models of ${id}: ${models.join(", ")}`)),
     ];
   },
 });

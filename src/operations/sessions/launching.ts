@@ -70,7 +70,8 @@ export async function launchSession(
         results.push(await step.run(store.sessions.get(id), input, context));
       }
       // Posted first, the task is delivered even if the launcher does not live to see it.
-      if (task !== undefined && !from?.rewind) posted = store.inbox.post(id, { kind: "message", text: message() }, caller.role);
+      if (task !== undefined && !from?.rewind)
+        posted = store.inbox.post(id, { kind: "message", text: message() }, caller.role);
       await openPane(context, store.sessions.get(id), harness, program, from ?? null);
     } catch (error) {
       for (const { undo } of results.toReversed()) await undo?.();

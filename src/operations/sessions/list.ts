@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { line } from "../../core/document.ts";
 import { formatDuration } from "../../core/duration.ts";
 import { defaulted, optional } from "../../core/schema.ts";
-import { SESSION_STATES, type Session } from "../../core/session.ts";
+import { SESSION_STATES, type Session, type SessionState } from "../../core/session.ts";
 import { counted, oneLine } from "../../core/text.ts";
 import { awaitsDecision } from "../../core/worktree.ts";
 import { defineOperation } from "../operation.ts";
@@ -10,7 +10,7 @@ import { ensureWatcher } from "../revive.ts";
 import { costOf, costSchema, formatCost } from "./usage.ts";
 import { sessionSchema, viewOf } from "./view.ts";
 
-const ORDER = ["waiting", "working", "starting", "paused", "idle", "suspended", "ended"];
+const ORDER: SessionState[] = ["waiting", "working", "starting", "paused", "idle", "suspended", "ended"];
 /** Sessions that ended longer ago are listed only when asked for. */
 const RECENT_MS = 24 * 3_600_000;
 
@@ -28,18 +28,23 @@ export default defineOperation({
   examples: ["list", "list --all --limit 100", "list --state waiting --json"],
   async run({ all, state, limit }, context) {
     const { sessions, usage } = context.store;
-    const live = await Promise.all(sessions.live().map((session) => ensureWatcher(context, session).catch(() => session)));
+    const live = await Promise.all(
+      sessions.live().map((session) => ensureWatcher(context, session).catch(() => session)),
+    );
     const since = all || state ? 0 : Date.now() - RECENT_MS;
     const resting = [...sessions.inStates(["suspended"], { limit }), ...sessions.inStates(["ended"], { limit, since })];
     const shown = [...new Map([...live, ...resting].map((session) => [session.id, session])).values()]
       .filter((session) => !state || session.state === state)
       .map((session) => ({ ...viewOf(session), needs: needsOf(session), usage: costOf(usage.byModel(session.id)) }))
       .sort((a, b) => Number(!a.needs) - Number(!b.needs) || ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
-    const stored = (state ? [state] : SESSION_STATES).reduce((sum, each) => sum + sessions.count(each), 0);
+    const stored = (state ? [state] : ORDER).reduce((sum, each) => sum + sessions.count(each), 0);
     return { sessions: shown, more: Math.max(0, stored - shown.length) };
   },
   present({ sessions, more }) {
-    const rest = more > 0 ? [line(`${counted(more, "older session")}: list --all --limit ${sessions.length + more}`, "muted")] : [];
+    const rest =
+      more > 0
+        ? [line(`${counted(more, "older session")}: list --all --limit ${sessions.length + more}`, "muted")]
+        : [];
     if (sessions.length === 0) return [line('No sessions. Start one with: launch "your task"'), ...rest];
     const rows = sessions.map(({ name, state, needs, harness, updatedAt, usage, title }) => [
       name,

@@ -9,7 +9,11 @@ import { ensureWatcher } from "../revive.ts";
 export default defineOperation({
   input: z.strictObject({
     session: sessionField,
-    lines: defaulted("How many of the last lines to show. The last message is always whole.", z.int().check(z.positive()), 50),
+    lines: defaulted(
+      "How many of the last lines to show. The last message is always whole.",
+      z.int().check(z.positive()),
+      50,
+    ),
     full: optional("Everything that the agent has said.", z.boolean()),
   }),
   output: z.object({
@@ -34,7 +38,14 @@ export default defineOperation({
       room -= text.split("\n").length;
       return room < 0 && index < messages.length - 1;
     });
-    return { id, name, state, text: messages.slice(overflow + 1).join("\n\n"), result: messages.at(-1) ?? "", clipped: overflow >= 0 };
+    return {
+      id,
+      name,
+      state,
+      text: messages.slice(overflow + 1).join("\n\n"),
+      result: messages.at(-1) ?? "",
+      clipped: overflow >= 0,
+    };
   },
   present: ({ name, text, clipped }) => [
     ...(clipped ? [line(`Earlier messages: output -s ${name} --full`, "muted")] : []),

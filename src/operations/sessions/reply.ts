@@ -20,7 +20,10 @@ const UNSURE = /^(y|yes|yep|yeah|ok|okay|sure|go|go ahead|lgtm|n|no|nope|👍)[.
 export default defineOperation({
   input: z.strictObject({
     ...answerFields,
-    text: described("A form answer, `approve`, `reject` or `revise …` where a prompt waits; else a message.", z.string()),
+    text: described(
+      "A form answer, `approve`, `reject` or `revise …` where a prompt waits; else a message.",
+      z.string(),
+    ),
   }),
   output: sentSchema,
   positional: "text",
@@ -41,7 +44,9 @@ function plainAnswer(prompt: Prompt, text: string): Answer | undefined {
     const { questions } = prompt;
     if (isPlainlyFormAnswer(text, questions)) return { kind: "form", answers: parseFormAnswer(text, questions) };
     if (REJECT.test(text)) return { kind: "reject" };
-    return questions.length === 1 && questions[0]?.freeText ? { kind: "form", answers: [{ picks: [], text }] } : undefined;
+    return questions.length === 1 && questions[0]?.freeText
+      ? { kind: "form", answers: [{ picks: [], text }] }
+      : undefined;
   }
   if (prompt.kind !== "plan" && /^\d{1,2}$/.test(text)) return approvalOf(prompt, { choice: Number(text) });
   if (prompt.kind === "dialog") return undefined;

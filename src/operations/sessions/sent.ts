@@ -26,13 +26,16 @@ export function sent({ store }: Context, { id }: Session, receipt: Receipt, summ
 }
 
 export function presentSent({ name, summary, status, reason }: Sent): Block[] {
-  if (status === "held") return [line(`${name}: the message is held, and goes in once that is over. ${reason}`, "attention")];
-  if (status === "queued") return [line(`${name}: the message is queued, and the agent reads it at its next step.`, "good")];
+  if (status === "held")
+    return [line(`${name}: the message is held, and goes in once that is over. ${reason}`, "attention")];
+  if (status === "queued")
+    return [line(`${name}: the message is queued, and the agent reads it at its next step.`, "good")];
   return [line(`${name}: ${reason ?? summary}`, "good")];
 }
 
 /** Waits for the end of the turn that was just stopped. A queued message may begin another at once. */
 export async function awaitRest(context: Context, { id }: Session, since: number): Promise<void> {
-  const restarted = (): boolean => context.store.journal.read({ sessionId: id, after: since, types: ["user"], limit: 1 }).length > 0;
+  const restarted = (): boolean =>
+    context.store.journal.read({ sessionId: id, after: since, types: ["user"], limit: 1 }).length > 0;
   await awaitSession(context, id, ({ state }) => (state !== "working" || restarted() ? true : undefined), REST_MS);
 }

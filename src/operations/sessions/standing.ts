@@ -24,7 +24,9 @@ export const standingSchema = z.object({
   }),
   /** Messages that the agent has not read yet. */
   inbox: z.array(z.object({ status: z.string(), reason: z.nullable(z.string()) })),
-  callbacks: z.array(z.object({ origin: z.string(), status: z.string(), attempts: z.number(), error: z.nullable(z.string()) })),
+  callbacks: z.array(
+    z.object({ origin: z.string(), status: z.string(), attempts: z.number(), error: z.nullable(z.string()) }),
+  ),
 });
 
 export type Standing = z.output<typeof standingSchema>;
@@ -43,7 +45,9 @@ export function standingOf(store: Store, session: Session): Standing {
       contextWindow: session.contextWindow ?? listedWindow(model ?? "") ?? null,
       limits: session.limits,
     },
-    inbox: store.inbox.open(id).flatMap(({ intent, status, reason }) => (intent.kind === "message" ? [{ status, reason }] : [])),
+    inbox: store.inbox
+      .open(id)
+      .flatMap(({ intent, status, reason }) => (intent.kind === "message" ? [{ status, reason }] : [])),
     callbacks: callbacksIn(store)
       .ofSession(id)
       .map(({ payload, status, attempts, error }) => ({ origin: payload.origin, status, attempts, error })),
@@ -53,7 +57,10 @@ export function standingOf(store: Store, session: Session): Standing {
 export function presentStanding(standing: Standing): Block[] {
   const { name, state, reason, prompt, worktree, usage, inbox, pausedUntil, background } = standing;
   const { tokens, contextTokens, contextWindow } = usage;
-  const fill = contextWindow && contextTokens ? ` of ${formatTokens(contextWindow)} (${Math.round((100 * contextTokens) / contextWindow)}%)` : "";
+  const fill =
+    contextWindow && contextTokens
+      ? ` of ${formatTokens(contextWindow)} (${Math.round((100 * contextTokens) / contextWindow)}%)`
+      : "";
   const cached = tokens.cacheRead + tokens.cacheWrite;
   const rows: [string, string | null | false | 0][] = [
     ["Task", standing.title],
@@ -62,8 +69,15 @@ export function presentStanding(standing: Standing): Block[] {
     ["Branch", worktree && `${worktree.branch} (${worktree.state})`],
     ["Background", background && `a ${background} is still running`],
     ["Time", `${formatDuration(standing.durationMs)}, since ${formatTime(Date.parse(standing.createdAt))}`],
-    ["Cost", usage.responses && `${formatCost(usage)} (${formatTokens(tokens.input)} in, ${formatTokens(tokens.output)} out, ${formatTokens(cached)} cached)`],
-    ...(usage.byModel.length > 1 ? usage.byModel : []).map((each): [string, string] => ["", `${formatCost(each)} ${each.model}`]),
+    [
+      "Cost",
+      usage.responses &&
+        `${formatCost(usage)} (${formatTokens(tokens.input)} in, ${formatTokens(tokens.output)} out, ${formatTokens(cached)} cached)`,
+    ],
+    ...(usage.byModel.length > 1 ? usage.byModel : []).map((each): [string, string] => [
+      "",
+      `${formatCost(each)} ${each.model}`,
+    ]),
     ["Context", contextTokens && `${formatTokens(contextTokens)}${fill}`],
     ...usage.limits.map(({ minutes, usedPercent, resetsAt }): [string, string] => [
       "Limit",

@@ -8,6 +8,7 @@ export default defineOperation({
   input: z.strictObject({ session: sessionField }),
   output: standingSchema,
   examples: ["status", "status -s fix-auth --json"],
-  run: async (input, context) => standingOf(context.store, await ensureWatcher(context, resolveSession(context, input.session))),
+  run: async (input, context) =>
+    standingOf(context.store, await ensureWatcher(context, resolveSession(context, input.session))),
   present: presentStanding,
 });

@@ -15,7 +15,8 @@ export const costSchema = z.object({
 export type Cost = z.output<typeof costSchema>;
 
 export function costOf(totals: UsageTotal[]): Cost {
-  const sum = (field: keyof Tokens | "responses" | "usd"): number => totals.reduce((all, total) => all + (total[field] ?? 0), 0);
+  const sum = (field: keyof Tokens | "responses" | "usd"): number =>
+    totals.reduce((all, total) => all + (total[field] ?? 0), 0);
   const unpriced = totals.filter(({ usd }) => usd === null);
   return {
     tokens: { input: sum("input"), output: sum("output"), cacheRead: sum("cacheRead"), cacheWrite: sum("cacheWrite") },

@@ -23,8 +23,15 @@ const CONDITIONS = {
 export default defineOperation({
   input: z.strictObject({
     session: sessionField,
-    for: defaulted("What to wait for. `rest` is a prompt or the end of the job.", z.enum(["rest", "prompt", "idle", "ended"]), "rest"),
-    timeout: optional("Give up after this long, such as 90s or 10m. Unset, it waits on.", z.union([z.string(), z.number()])),
+    for: defaulted(
+      "What to wait for. `rest` is a prompt or the end of the job.",
+      z.enum(["rest", "prompt", "idle", "ended"]),
+      "rest",
+    ),
+    timeout: optional(
+      "Give up after this long, such as 90s or 10m. Unset, it waits on.",
+      z.union([z.string(), z.number()]),
+    ),
   }),
   output: standingSchema,
   examples: ["wait", "wait -s fix-auth --for prompt --timeout 10m"],
@@ -32,7 +39,9 @@ export default defineOperation({
     const timeoutMs = input.timeout === undefined ? Number.POSITIVE_INFINITY : parseDuration(String(input.timeout));
     const { id, name } = await ensureWatcher(context, resolveSession(context, input.session));
     const reached = (session: Session): Session | undefined =>
-      CONDITIONS[input.for](session) || !(isLive(session) || session.unattended?.recovering) ? session : undefined;
+      CONDITIONS[input.for](session) || !(isLive(session) || (drivesItself(session.unattended) && !session.crashed))
+        ? session
+        : undefined;
     const session = await awaitSession(context, id, reached, timeoutMs);
     if (!session) throw new PanewardError("timed_out", `${name} is still ${context.store.sessions.get(id).state}.`);
     return standingOf(context.store, session);
