@@ -50,7 +50,7 @@ test("every record comes once and in order, wherever writes are cut and readers 
     expect([...recordsForward(path)].map(({ n }) => n)).toEqual(seen);
     expect([...recordsBackward(path)].map(({ n }) => n)).toEqual(seen.toReversed());
   });
-  fc.assert(property, { seed: 1, numRuns: 40 });
+  return fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 test("a half-written line is not read again while it waits", () => {

@@ -1,0 +1,99 @@
+/** A call of one tool. `input` is undefined where only running the script would tell it. */
+export interface ScriptCall {
+  name: string;
+  input: unknown;
+}
+
+export interface Script {
+  calls: ScriptCall[];
+  /** Whether it has no branch, loop or function, so that each call is made once. */
+  straight: boolean;
+}
+
+const TOKEN =
+  /\/\/.*|\/\*[\s\S]*?\*\/|"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'|`[^`\\]*(?:\\[\s\S][^`\\]*)*`|[\w$]+|=>|&&|\|\||\S/g;
+const ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|([\s\S]))/gi;
+const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f", v: "\v", 0: "\0", "\n": "" };
+const BRANCHES = new Set(["if", "for", "while", "switch", "catch", "function", "?", "&&", "||"]);
+const ENDS_A_VALUE = /^([,;)\]}]|const|let|await|text|)$/;
+const MAX_DEPTH = 8;
+
+/**
+ * Finds the tool calls in the JavaScript that a model wrote for Codex's `exec` tool, without running it.
+ * The log has nothing else on a call that still runs or waits for approval. Only literals are understood.
+ */
+export function readScript(source: string): Script {
+  const tokens = (source.match(TOKEN) ?? []).filter((token) => !/^\/[/*]/.test(token));
+  const constants = new Map<string, string | undefined>();
+  const calls: ScriptCall[] = [];
+  let at = 0;
+
+  const take = (...expected: string[]): boolean => {
+    const found = expected.every((token, offset) => tokens[at + offset] === token);
+    if (found) at += expected.length;
+    return found;
+  };
+
+  function list(close: string, entry: () => unknown): unknown[] | undefined {
+    const entries: unknown[] = [];
+    while (!take(close)) {
+      const next = entry();
+      if (next === undefined) return undefined;
+      entries.push(next);
+      take(",");
+    }
+    return entries;
+  }
+
+  function property(depth: number): [string, unknown] | undefined {
+    const name = tokens[at++] ?? "";
+    const content = take(":") ? value(depth) : constants.get(name);
+    return content === undefined ? undefined : [stringIn(name) ?? name, content];
+  }
+
+  function literal(depth: number): unknown {
+    if (take("[")) return list("]", () => value(depth));
+    if (take("{")) {
+      const entries = list("}", () => property(depth));
+      return entries && Object.fromEntries(entries as [string, unknown][]);
+    }
+    const raw = take("String", ".", "raw");
+    const token = tokens[at] ?? "";
+    const found = /^(\d+|true|false|null)$/.test(token) ? token : (stringIn(token, raw) ?? constants.get(token));
+    if (found !== undefined) at++;
+    return found;
+  }
+
+  function value(depth: number): unknown {
+    const found = depth < MAX_DEPTH ? literal(depth + 1) : undefined;
+    return ENDS_A_VALUE.test(tokens[at] ?? "") ? found : undefined;
+  }
+
+  for (const [index, token] of tokens.entries()) {
+    const name = tokens[index + (token === "const" ? 1 : 2)] ?? "";
+    at = index + 1;
+    if (token === "const" && take(name, "=")) {
+      const content = value(0);
+      // An object can be changed later, and a name that is declared twice may mean either.
+      constants.set(name, typeof content === "string" && !constants.has(name) ? content : undefined);
+    } else if (token === "tools") {
+      calls.push(take(".", name, "(") ? { name, input: value(0) } : { name: "", input: undefined });
+    } else if (isComputedTemplate(token) && /\btools\b/.test(token)) {
+      calls.push({ name: "", input: undefined });
+    }
+  }
+  return { calls, straight: !tokens.some((token) => token === "=>" || BRANCHES.has(token)) };
+}
+
+function stringIn(token: string, raw = false): string | undefined {
+  if (!/^["'`]./s.test(token) || isComputedTemplate(token)) return undefined;
+  const content = token.slice(1, -1);
+  if (raw) return content;
+  return content.replace(ESCAPE, (_, point, unit, byte, letter) =>
+    letter ? (ESCAPED[letter] ?? letter) : String.fromCodePoint(Number.parseInt(point ?? unit ?? byte, 16)),
+  );
+}
+
+function isComputedTemplate(token: string): boolean {
+  return token.startsWith("`") && token.replace(/\\[\s\S]/g, "").includes("${");
+}

@@ -1,0 +1,88 @@
+import { basename } from "node:path";
+import type { PermissionChoice, PromptContent } from "../../../core/prompt.ts";
+import type { Screen } from "../../../core/terminal.ts";
+import type { ToolCall } from "../../../core/tool-call.ts";
+import { gist } from "../../../core/typed-text.ts";
+import { styleAt, styledRows } from "../../shared/styled.ts";
+import { type Action, isComputed } from "../log/requests.ts";
+import type { Menu } from "./menu.ts";
+
+const QUESTION = /^ {2}(Would you like to|Do you want to) /;
+const TOOL_QUESTION = /^ {2}Field 1\/1/;
+const CUT = /\[… \d+ lines?\][\s\S]*/;
+
+/** The first that fits a label says what it does. One that none fits is only ever picked by its number. */
+const EFFECTS: [RegExp, PermissionChoice["effect"]][] = [
+  [/in the future|start with|^Always/, "wider"],
+  [/^(No\b|Cancel$|Deny$)/, "deny"],
+  [/^(Yes, proceed|Yes, just this once|Yes, grant these permissions for this turn|Allow)$/, "once"],
+  [/(for|in) this (session|conversation)$|for these files$/, "run"],
+];
+
+/** Esc does this in every approval, also when its row is out of sight in a small pane. */
+const REFUSAL: PermissionChoice = { label: "No, and tell Codex what to do differently", effect: "deny" };
+
+export interface Approval {
+  prompt: PromptContent & { kind: "permission" };
+  key: string;
+  /** A row that says what is asked for. */
+  marker: string;
+}
+
+/** Approvals are on the screen only. `actions` is what the log has as asked for, and gives their full text. */
+export function readApproval(screen: Screen, menu: Menu, actions: Action[]): Approval | null {
+  const { above, options, footer } = menu;
+  if (options[0]?.number !== 1 || !/to cancel/.test(footer)) return null;
+  const rows = styledRows(screen.styled);
+  // The command below the question may repeat it, but not in bold.
+  const asked = above.findLastIndex((line, row) => QUESTION.test(line) && styleAt(rows[row] ?? [], 2)?.bold);
+  const start =
+    options[0].label === "Allow" ? above.findLastIndex((line) => TOOL_QUESTION.test(line)) + 1 || -1 : asked;
+  if (start === -1) return null;
+
+  const [question = "", ...paragraphs] = above
+    .slice(start)
+    .map((line) => line.slice(2))
+    .join("\n")
+    .trim()
+    .split("\n\n");
+  const title = question.replaceAll("\n", " ");
+  const body = paragraphs.join("\n\n");
+  const choices = options.map(({ label }) => choiceOf(label));
+  if (!choices.some(({ effect }) => effect === "deny")) choices.push(REFUSAL);
+
+  const computed = actions.find(isComputed);
+  const matching = computed ? [] : actions.filter((action) => fits(action, title, body));
+  const calls = matching.flatMap(callsOf);
+  const script = computed && CUT.test(body) ? `\n\nThe script that asks for it:\n${computed.script}` : "";
+  const subject = matching.map(({ id }) => id).join() || `${actions[0]?.id} ${gist(title + body)}`;
+  return {
+    prompt: { kind: "permission", title, calls, text: calls.length > 0 ? undefined : body + script, choices },
+    // If a resize reveals other choices, their positions change, and so it is asked anew.
+    key: `approval ${subject} ${choices.map(({ effect }) => effect)}`,
+    marker: above.slice(start).findLast((line) => /^ {2}(\$|Destination:) /.test(line)) ?? above[start] ?? "",
+  };
+}
+
+function choiceOf(shown: string): PermissionChoice {
+  const label = shown.replace(/ \((\w|esc)\)$/, "");
+  return { label, effect: EFFECTS.find(([pattern]) => pattern.test(label))?.[1] ?? "wider" };
+}
+
+/** Whether the dialog, as far as it shows, can be about this action. */
+function fits(action: Action, title: string, body: string): boolean {
+  const isCut = CUT.test(body);
+  if (action.kind === "command" && title.includes("run the following command")) {
+    const shown = gist(/^\$ [\s\S]*/m.exec(body.replace(CUT, ""))?.[0] ?? "");
+    return isCut ? gist(action.command).startsWith(shown) : gist(action.command) === shown;
+  }
+  if (action.kind !== "patch" || !title.includes("make the following edits")) return false;
+  return (
+    isCut || action.calls.every((call) => !("path" in call) || gist(body).includes(gist(basename(call.path ?? ""))))
+  );
+}
+
+function callsOf(action: Action): ToolCall[] {
+  if (action.kind === "command") return [{ kind: "command", command: action.command, description: action.description }];
+  return action.kind === "patch" ? action.calls : [];
+}
