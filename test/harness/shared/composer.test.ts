@@ -95,7 +95,7 @@ test("whenever the watcher dies or a dialog opens, the message arrives once, alo
       if (due.includes("kill")) throw new Killed();
     });
 
-    let delivery;
+    let delivery = null;
     for (let attempt = 0; attempt <= planned.length && delivery?.status !== "delivered"; attempt++) {
       tui.dialog = false;
       delivery = await sendMessage(typist, composer, text).catch((error) => {
