@@ -4,6 +4,9 @@ import type { Composer } from "../shared/composer.ts";
 import { KEYS, type View } from "./link.ts";
 import { openBox } from "./reading.ts";
 
+/** How long the TUI is given to draw what has already happened. */
+export const REDRAW_MS = 1500;
+
 const QUITS = /^(exit|quit|:q)$/;
 /** A paste that is only paths of such files attaches them in place of the text. */
 const ATTACHES = /\.(avif|gif|jpe?g|pdf|png|svg|webp)['"]?$/i;
@@ -12,7 +15,7 @@ const LONGEST_PATH_LIST = 4096;
 const HARMLESS_PIECE = /[^.\n]{1,100}[.\n]?|[.\n]/gu;
 
 export interface Hands {
-  view(): View;
+  view(): View | undefined;
   queued(): string[];
   /** Runs one of the TUI's commands, whatever key the user has given it. */
   dispatch(typist: Typist, command: string): Promise<void>;
@@ -26,11 +29,17 @@ export function composerOf({ view, queued, dispatch }: Hands): Composer {
     read(screen) {
       const box = openBox(screen, view());
       // In shell mode the box runs what it is given.
-      return box && box.status !== "Shell" ? { draft: box.draft, marker: box.status } : null;
+      return box && box.status !== "Shell"
+        ? { draft: box.draft, marker: box.status.slice(0, box.status.indexOf("·") + 1) }
+        : null;
     },
     clear: (typist) => dispatch(typist, "prompt.clear"),
     setAside: (typist) => dispatch(typist, "prompt.stash").then(() => true),
-    restore: (typist) => dispatch(typist, "prompt.stash.pop"),
+    async restore(typist) {
+      await dispatch(typist, "prompt.stash.pop");
+      // The next message must not take the box for empty.
+      await typist.within(REDRAW_MS, () => openBox(typist.screen, view())?.draft !== "");
+    },
     isQueued: (_, text) => queued().some((waiting) => gist(waiting) === gist(text)),
   };
 }

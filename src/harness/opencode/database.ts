@@ -116,10 +116,11 @@ export class Database {
 
   /** The first message of each of the last turns, newest first. One that steered a running turn starts none. */
   turnStarts(id: string, limit: number): string[] {
-    const sql = `SELECT id FROM (
-                   SELECT id, seq, type, lag(type, 1, 'idle') OVER (ORDER BY seq) AS previous FROM session_message
-                   WHERE session_id = ? AND type IN ('user', 'idle'))
-                 WHERE type = 'user' AND previous = 'idle' ORDER BY seq DESC LIMIT ?`;
+    const sql = `SELECT id FROM session_message m WHERE session_id = ?1 AND type = 'user' AND coalesce((
+                   SELECT type = 'idle' OR type = 'assistant' AND coalesce(data ->> 'finish', 'error') = 'error'
+                   FROM session_message WHERE session_id = ?1 AND seq < m.seq AND type IN ('user', 'assistant', 'idle')
+                   ORDER BY seq DESC LIMIT 1), true)
+                 ORDER BY seq DESC LIMIT ?2`;
     return this.#all<{ id: string }>(sql, id, limit).map((row) => row.id);
   }
 

@@ -5,7 +5,7 @@ import type { ReviewTarget } from "../../core/request.ts";
 import type { Screen } from "../../core/terminal.ts";
 import type { ToolCall } from "../../core/tool-call.ts";
 import { type Composer, sendMessage } from "../shared/composer.ts";
-import { composerOf } from "./composer.ts";
+import { composerOf, REDRAW_MS } from "./composer.ts";
 import { Database, type SessionRow } from "./database.ts";
 import { KEYS, linkDir, type Order, readNote, type View, writeNote } from "./link.ts";
 import { databasePath } from "./locations.ts";
@@ -14,8 +14,6 @@ import { formOrder, permissionOrder, planOrder } from "./prompts.ts";
 import { openBox, readingOf } from "./reading.ts";
 import { toolCalls } from "./tools.ts";
 
-/** How long the TUI is given to draw what has already happened. */
-const REDRAW_MS = 1500;
 const MOST_AGENTS = 20;
 
 class OpenCodeDriver implements Driver {
@@ -28,7 +26,7 @@ class OpenCodeDriver implements Driver {
     dispatch: (typist, command) => this.#order(typist, { do: "dispatch", command }),
   });
   #openDatabase: Database | undefined;
-  #view: View = {};
+  #view: View | undefined;
   #standing: Standing | undefined;
   #asked: ToolCall[] = [];
   /** What the last complete read saw, and the settings told last. */
@@ -46,9 +44,9 @@ class OpenCodeDriver implements Driver {
 
   read(): { facts: Fact[]; more: boolean } {
     // Read first, the view is never newer than the rows: a prompt cannot overtake what led up to it.
-    this.#view = readNote(this.#link, "view") ?? {};
-    const { sessionId, permission, contextWindow } = this.#view;
-    const state = sessionId && [sessionId, permission?.id, contextWindow, this.#database.version()].join();
+    this.#view = readNote(this.#link, "view");
+    const { sessionId, permission, contextWindow, running = false } = this.#view ?? {};
+    const state = sessionId && [sessionId, permission?.id, contextWindow, running, this.#database.version()].join();
     if (!sessionId || !state || state === this.#seen.state) return { facts: [], more: false };
     return this.#database.snapshot(() => {
       const session = this.#database.session(sessionId);
@@ -56,7 +54,10 @@ class OpenCodeDriver implements Driver {
       const source = permission?.source;
       const parts = (source && this.#database.row(source.messageID)?.content) ?? [];
       this.#asked = parts.flatMap((part) => (part.type === "tool" && part.id === source?.id ? toolCalls(part) : []));
-      const { facts, more, standing } = readConversation(this.#database, this.#cursor, session, this.#worker.startedAt);
+      const { facts, more, standing } = readConversation(this.#database, this.#cursor, session, {
+        startedAt: this.#worker.startedAt,
+        running,
+      });
       this.#standing = standing;
       if (!more) this.#seen.state = state;
       return { facts: [...this.#newSettings(session), ...facts], more };
@@ -80,7 +81,7 @@ class OpenCodeDriver implements Driver {
   async answer(typist: Typist, prompt: PromptContent, answer: Answer): Promise<void> {
     const key = () => (typist.reading.state === "waiting" ? typist.reading.key : undefined);
     const asked = key();
-    const { permission, form } = this.#view;
+    const { permission, form } = this.#view ?? {};
     let order: Order;
     if (prompt.kind === "plan" && asked) order = planOrder(asked, answer);
     else if (prompt.kind === "question" && form && form.id === asked) order = formOrder(form, answer);
@@ -103,7 +104,7 @@ class OpenCodeDriver implements Driver {
   }
 
   async exit(typist: Typist): Promise<void> {
-    if (!this.#view.sessionId) throw new PanewardError("refused", "OpenCode has not started yet.");
+    if (!this.#view?.sessionId) throw new PanewardError("refused", "OpenCode has not started yet.");
     await this.#post(typist, { do: "exit" });
   }
 
@@ -137,7 +138,7 @@ class OpenCodeDriver implements Driver {
       model: selected ? `${selected.providerID}/${selected.id}` : undefined,
       effort: selected?.variant === "default" ? undefined : selected?.variant,
       permissionMode: agent === "plan" ? "plan" : mode === "plan" ? "default" : mode,
-      contextWindow: this.#view.contextWindow || undefined,
+      contextWindow: this.#view?.contextWindow || undefined,
     };
     const known = this.#seen.settings;
     this.#seen.settings = JSON.stringify(settings);
@@ -145,7 +146,7 @@ class OpenCodeDriver implements Driver {
   }
 
   #shownConversation(): string {
-    const { sessionId, home } = this.#view;
+    const { sessionId, home } = this.#view ?? {};
     if (sessionId && !home) return sessionId;
     throw new PanewardError("refused", "The pane shows a new conversation, with nothing in it yet.");
   }
@@ -168,7 +169,7 @@ class OpenCodeDriver implements Driver {
 
   async #order(typist: Typist, order: Order): Promise<void> {
     const id = await this.#post(typist, order);
-    const { error } = await typist.until("OpenCode to act", () => this.#view.done?.orderId === id && this.#view.done);
+    const { error } = await typist.until("OpenCode to act", () => this.#view?.done?.orderId === id && this.#view.done);
     if (error) throw new PanewardError("refused", `OpenCode refused: ${error}`);
   }
 

@@ -49,6 +49,7 @@ export interface Form {
 
 /** What the TUI holds and the database does not. */
 export interface View {
+  opening?: boolean;
   /** Why the launch cannot be carried out. */
   failure?: string;
   /** The conversation shown last. Absent until the launch has been carried out. */
@@ -57,6 +58,7 @@ export interface View {
   home?: boolean;
   /** What has the keyboard: `base` is the input box or a permission. */
   focus?: string;
+  running?: boolean;
   contextWindow?: number;
   permission?: PermissionRequest;
   form?: Form;
@@ -68,8 +70,9 @@ export interface View {
 /** Each names what it is meant for, so one that comes late or twice does nothing else. */
 export type Order =
   | { do: "permit"; request: PermissionRequest; decision: "once" | "always" | "reject"; feedback?: string }
+  /** Turns down a permission or a form, and ends the turn. */
+  | { do: "decline"; asker: string }
   | { do: "fill"; form: Form; answer: Record<string, string | string[]> }
-  | { do: "dismiss"; form: Form }
   | { do: "settle"; plan: string; next?: { agent: "plan" | "build"; text: string } }
   | { do: "rewind"; messageId: string }
   | { do: "review"; target: string }

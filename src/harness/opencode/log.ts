@@ -1,6 +1,6 @@
 import type { Fact } from "../../core/harness.ts";
 import type { Database, SessionRow } from "./database.ts";
-import { readRows, type Thread, threadAfter } from "./rows.ts";
+import { endAbortedTurn, readRows, type Thread, threadAfter } from "./rows.ts";
 
 /** By session id: each conversation that the pane has shown, and each subagent. */
 export type Cursor = Record<string, Thread>;
@@ -19,7 +19,7 @@ export function readConversation(
   database: Database,
   cursor: Cursor,
   session: SessionRow,
-  startedAt: number,
+  { startedAt, running }: { startedAt: number; running: boolean },
 ): { facts: Fact[]; more: boolean; standing: Standing } {
   // A fork's copied rows are older than the fork.
   const since = Math.max(startedAt, session.time_created);
@@ -44,12 +44,15 @@ export function readConversation(
   const facts = [...subagentUsage, ...read(session.id)];
 
   // A turn that an earlier process never ended is not running.
-  const restingSince = Math.max(session.time_idle ?? 0, startedAt);
+  const thread = threadOf(session.id);
+  const abortedAt = running ? 0 : (thread.abortedAt ?? 0);
+  const restingSince = Math.max(session.time_idle ?? 0, abortedAt, startedAt);
+  if (abortedAt > (session.time_idle ?? 0)) facts.push(...endAbortedTurn(thread));
   const busySince = (session.time_busy ?? 0) > restingSince ? session.time_busy : null;
   const inbox = database.inbox(session.id, restingSince);
   const queued = inbox.flatMap(({ text, time_created }) =>
     text && busySince && time_created > busySince ? [text] : [],
   );
   const working = more || busySince !== null || inbox.length > 0;
-  return { facts, more, standing: { session, thread: threadOf(session.id), working, queued } };
+  return { facts, more, standing: { session, thread, working, queued } };
 }

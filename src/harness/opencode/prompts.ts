@@ -12,7 +12,7 @@ const TITLES: Record<string, string> = {
   subagent: "Start a subagent",
   external_directory: "Reach outside the project",
 };
-const DECISIONS = { once: "once", run: "once", wider: "always", deny: "reject" } as const;
+
 const GO_AHEAD = "The plan is approved. Carry it out.";
 
 /** `logged` is the call that raised the request. It may be a script, which asks for each thing that it does. */
@@ -53,15 +53,16 @@ export function formPrompt({ fields }: Form): PromptContent {
 }
 
 export function permissionOrder(request: PermissionRequest, choices: PermissionChoice[], answer: Answer): Order {
-  if (answer.kind === "reject") return { do: "permit", request, decision: "reject" };
+  if (answer.kind === "reject") return { do: "decline", asker: request.sessionID };
   if (answer.kind === "revise") return { do: "permit", request, decision: "reject", feedback: answer.text };
   const choice = answer.kind === "choose" ? choices[answer.index] : undefined;
   if (!choice) throw unfit(answer, "permission");
-  return { do: "permit", request, decision: DECISIONS[choice.effect] };
+  if (choice.effect === "deny") return { do: "decline", asker: request.sessionID };
+  return { do: "permit", request, decision: choice.effect === "wider" ? "always" : "once" };
 }
 
 export function formOrder(form: Form, answer: Answer): Order {
-  if (answer.kind === "reject") return { do: "dismiss", form };
+  if (answer.kind === "reject") return { do: "decline", asker: form.sessionID };
   if (answer.kind !== "form") throw unfit(answer, "question");
   const entries = form.fields.flatMap(({ key, type, options = [] }, position) => {
     const { picks, text }: QuestionAnswer = answer.answers[position] ?? { picks: [] };

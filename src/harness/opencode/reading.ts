@@ -8,20 +8,26 @@ import { type Box, readBox } from "./screen.ts";
 
 /** What is known beside the screen. */
 export interface Knowledge {
-  view: View;
+  /** Absent until the plugin runs. */
+  view?: View;
   standing?: Pick<Standing, "thread" | "working">;
   /** The logged call behind `view.permission`. */
   asked: ToolCall[];
 }
 
 /** The input box, if it would take a paste. A menu drawn over it, or a request about to replace it, means no. */
-export function openBox(screen: Screen, view: View): Box | null {
-  const free = !view.permission && !view.form && (view.focus === "base" || view.focus === "autocomplete");
+export function openBox(screen: Screen, view?: View): Box | null {
+  const free = view && !view.permission && !view.form && (view.focus === "base" || view.focus === "autocomplete");
   return free ? readBox(screen) : null;
 }
 
 /** No prompt is taken from the screen, so nothing that the agent writes can pass for one. */
 export function readingOf(screen: Screen, { view, standing, asked }: Knowledge): Reading {
+  if (!view) {
+    // The user's own may be the one, with ours still to come.
+    const failed = screen.lines.find((line) => /⊙ \d+ plugins? failed/.test(line));
+    return { state: failed ? "unknown" : "starting", evidence: ["paneward's plugin has not loaded.", failed ?? ""] };
+  }
   const { failure, permission, form } = view;
   if (failure) return { state: "failed", reason: failure, evidence: [failure] };
   if (!standing || !view.focus) return { state: "starting", evidence: ["The conversation is not open yet."] };

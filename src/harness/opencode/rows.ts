@@ -42,6 +42,8 @@ export interface Thread {
   plan?: { id: string; text: string; presented?: boolean };
   /** This turn is a review, whose result is no plan. */
   reviewing?: boolean;
+  /** When a step was cut short, while no later row has been read. */
+  abortedAt?: number;
   /** Background work by its id, until its end has been reported to the agent. */
   jobs: Record<string, "shell" | "subagent">;
 }
@@ -72,6 +74,13 @@ export function readRows(thread: Thread, rows: Row[], lastStep: number): Fact[] 
   return facts;
 }
 
+/** A "no" in one of the TUI's dialogs ends the turn without a row to say so. Call it once nothing runs any more. */
+export function endAbortedTurn(thread: Thread): Fact[] {
+  if (thread.told.includes("turn end")) return [];
+  thread.told.push("turn end");
+  return [{ type: "turn_end", outcome: "interrupted" }];
+}
+
 function mayChange({ type, data }: Row): boolean {
   if (type === "compaction") return data.status === "running";
   // A failed step may be started again in the same row.
@@ -82,6 +91,7 @@ function mayChange({ type, data }: Row): boolean {
 function* factsOf(thread: Thread, row: Row, changing: boolean): Generator<[string, Fact]> {
   const { type, data } = row;
   const { plan } = thread;
+  thread.abortedAt = data.error?.type === "aborted" ? data.time.completed : undefined;
   if (plan && !plan.presented && type === "idle" && data.outcome === "succeeded") plan.presented = true;
   else if (plan && ["user", "assistant", "idle"].includes(type)) {
     if (!plan.presented) yield ["earlier reply", { type: "assistant", text: plan.text }];

@@ -20,7 +20,8 @@ export function readBox(screen: Screen): Box | null {
   const bottom = screen.lines.findLastIndex((line) => BARRED.test(line));
   if (bottom < 0) return null;
   const column = screen.lines[bottom]?.indexOf(BAR) ?? 0;
-  const top = screen.lines.findLastIndex((line, y) => y < bottom && line[column] !== BAR) + 1;
+  // Suggestions stand right on top of the box, with less padding.
+  const top = screen.lines.findLastIndex((line, y) => y < bottom && line.slice(column, column + 3).trim() !== BAR) + 1;
   const lines = styledRows(screen.styled)
     .slice(top, bottom + 1)
     .map((runs) => insideBox(runs, column));

@@ -29,7 +29,11 @@ const stage: Stage = {
     return { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_FREE_MODELS: "1" };
   },
 
-  sideCall: ({ tools }) => (tools.length === 0 ? "A scripted task" : undefined),
+  sideCall({ tools, userTexts }) {
+    if (userTexts.at(-1)?.startsWith("You MUST summarize the conversation"))
+      return "## Objective\n- A scripted summary";
+    return tools.length === 0 ? "A scripted task" : undefined;
+  },
 
   perform: (act) => [[partFor(act)]],
 

@@ -61,6 +61,13 @@ export interface ServerContext {
 
 type Call<Input = object, Output = unknown> = (input: Input & { sessionID: string }) => Promise<Output>;
 
+interface Requests<Request, Reply> {
+  list(sessionID: string): Request[] | undefined;
+  invalidate(sessionID: string): void;
+  sync(sessionID: string): Promise<unknown>;
+  reply: Call<Reply>;
+}
+
 interface Catalog<Item> {
   /** Undefined while it loads. */
   list(): Item[] | undefined;
@@ -91,15 +98,9 @@ export interface TuiContext {
       sync(id: string): Promise<unknown>;
       root(id: string): string;
       family(id: string): string[];
-      permission: {
-        list(id: string): PermissionRequest[] | undefined;
-        reply: Call<{ requestID: string; decision: string; message?: string }>;
-      };
-      form: {
-        list(id: string): Form[] | undefined;
-        reply: Call<{ formID: string; answer: object }>;
-        cancel: Call<{ formID: string }>;
-      };
+      status(id: string): string;
+      permission: Requests<PermissionRequest, { requestID: string; decision: string; message?: string }>;
+      form: Requests<Form, { formID: string; answer: object }>;
     };
   };
   keymap: {
@@ -118,5 +119,5 @@ export interface TuiContext {
 export interface Solid {
   createRoot<T>(run: (dispose: () => void) => T): T;
   createEffect(run: () => void): void;
-  createSignal<T>(initial: T): [() => T, (update: (previous: T) => T) => void];
+  createSignal<T>(initial: T): [() => T, (value: T) => void];
 }

@@ -7,20 +7,23 @@ export async function obey(context: TuiContext, launch: Launch, view: View, orde
   const sessions = context.client.session;
   const { permission, form } = context.data.session;
   const sessionID = view.sessionId ?? "";
-  /** Turning down a subagent's request stops only the subagent. */
-  const stopParentOf = (asker: string) => asker !== sessionID && sessions.interrupt({ sessionID });
 
   switch (order.do) {
     case "permit": {
       const { request, decision, feedback } = order;
-      await permission.reply({ sessionID: request.sessionID, requestID: request.id, decision, message: feedback });
-      return decision === "reject" && !feedback && stopParentOf(request.sessionID);
+      return permission.reply({ sessionID: request.sessionID, requestID: request.id, decision, message: feedback });
     }
     case "fill":
       return form.reply({ sessionID: order.form.sessionID, formID: order.form.id, answer: order.answer });
-    case "dismiss":
-      await form.cancel({ sessionID: order.form.sessionID, formID: order.form.id });
-      return stopParentOf(order.form.sessionID);
+    case "decline":
+      // The dialog's own "no" leaves the turn recorded as running, and OpenCode's background service would resume it.
+      await interruptFamily(context, sessionID);
+      return Promise.all(
+        [permission, form].map((requests) => {
+          requests.invalidate(order.asker);
+          return requests.sync(order.asker);
+        }),
+      );
     case "settle": {
       if (!order.next || view.settledPlan === order.plan) return;
       const { agent, text } = order.next;
@@ -54,5 +57,6 @@ export async function obey(context: TuiContext, launch: Launch, view: View, orde
 async function interruptFamily({ client, data }: TuiContext, root: string): Promise<void> {
   for (const sessionID of new Set([root, ...data.session.family(root)])) {
     await client.session.interrupt({ sessionID, resume: false });
+    await client.experimental.session.wait({ sessionID });
   }
 }

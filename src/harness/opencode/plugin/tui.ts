@@ -7,65 +7,61 @@ import { openConversation } from "./opening.ts";
 export function tuiHalf(launch: Launch, solid: Solid): Plugin<TuiContext> {
   return {
     id: "paneward",
-    setup: (context) =>
-      solid.createRoot((dispose) => {
-        // OpenCode sets its plugins up again whenever their list changes.
-        const [view, setView] = solid.createSignal<View>(readNote(launch.linkDir, "view") ?? {});
-        const note = (change: View): void => setView((previous) => ({ ...previous, ...change }));
+    setup(context) {
+      // OpenCode sets its plugins up again whenever their list changes.
+      let view = readNote(launch.linkDir, "view");
+      const [opened, setOpened] = solid.createSignal(view?.sessionId !== undefined);
+      const note = (change: View): void => {
+        const next = { ...view, ...change };
+        if (JSON.stringify(next) !== JSON.stringify(view)) writeNote(launch.linkDir, "view", next);
+        view = next;
+      };
 
-        let written = "";
-        solid.createEffect(() => {
-          const json = JSON.stringify(view());
-          if (json !== written) writeNote(launch.linkDir, "view", view());
-          written = json;
+      let orders = Promise.resolve();
+      bindKeys(context, () => {
+        const order = readNote(launch.linkDir, "order");
+        orders = orders.then(async () => {
+          if (!order || !view || order.id === view.done?.orderId) return;
+          try {
+            await obey(context, launch, view, order);
+            note({ done: { orderId: order.id }, ...(order.do === "settle" && { settledPlan: order.plan }) });
+          } catch (error) {
+            note({ done: { orderId: order.id, error: messageOf(error) } });
+          }
         });
+      });
 
-        let opened = false;
+      return solid.createRoot((dispose) => {
         solid.createEffect(() => {
           const { model, agent } = context.data.location;
-          if (opened || view().sessionId || !model.list() || !agent.list()?.length) return;
-          opened = true;
+          if (opened()) return note(observe(context, view?.sessionId ?? ""));
+          if (view?.opening || !model.list() || !agent.list()?.length) return note({});
+          note({ opening: true });
           openConversation(context, launch).then(
-            (sessionId) => note({ sessionId }),
+            (sessionId) => {
+              note({ sessionId });
+              setOpened(true);
+            },
             (error) => note({ failure: messageOf(error) }),
           );
         });
-
-        solid.createEffect(() => {
-          const { sessionId } = view();
-          const seen = sessionId && observe(context, sessionId);
-          if (seen && JSON.stringify({ ...view(), ...seen }) !== JSON.stringify(view())) note(seen);
-        });
-
-        let orders = Promise.resolve();
-        const takeOrder = (): void => {
-          const order = readNote(launch.linkDir, "order");
-          orders = orders.then(async () => {
-            if (!order || order.id === view().done?.orderId) return;
-            try {
-              await obey(context, launch, view(), order);
-              note({ done: { orderId: order.id }, ...(order.do === "settle" && { settledPlan: order.plan }) });
-            } catch (error) {
-              note({ done: { orderId: order.id, error: messageOf(error) } });
-            }
-          });
-        };
-        const submit = (): void => {
-          // Open suggestions, as after an @mention, would keep the text in the box.
-          context.keymap.dispatch("prompt.autocomplete.hide");
-          context.keymap.dispatch("prompt.submit");
-        };
-        context.keymap.layer(() => ({
-          mode: "global",
-          priority: 100,
-          commands: [
-            { bind: KEYS.submit.binding, run: submit },
-            { bind: KEYS.order.binding, run: takeOrder },
-          ],
-        }));
         return dispose;
-      }),
+      });
+    },
   };
+}
+
+function bindKeys({ keymap }: TuiContext, takeOrder: () => void): void {
+  const submit = (): void => {
+    // Open suggestions, as after an @mention, would keep the text in the box.
+    keymap.dispatch("prompt.autocomplete.hide");
+    keymap.dispatch("prompt.submit");
+  };
+  const commands = [
+    { bind: KEYS.submit.binding, run: submit },
+    { bind: KEYS.order.binding, run: takeOrder },
+  ];
+  keymap.layer(() => ({ mode: "global", priority: 100, commands }));
 }
 
 function observe({ data, keymap, ui }: TuiContext, lastShown: string): View {
@@ -80,6 +76,7 @@ function observe({ data, keymap, ui }: TuiContext, lastShown: string): View {
     sessionId,
     home: route.type === "home",
     focus: keymap.mode.current(),
+    running: data.session.status(sessionId) === "running",
     contextWindow: model?.limit.context,
     // In the order in which the TUI shows them.
     permission: family.flatMap((id) => data.session.permission.list(id) ?? [])[0],
