@@ -7,11 +7,13 @@ import type { Duty } from "../../duty.ts";
 
 const GATEWAY_PATIENCE_MS = 90_000;
 
-/** Force mode's answers to forms and plans. A permission or an unknown dialog is never among them. */
+/** Answers the forms and plans that are put to paneward. A permission or an unknown dialog is never among them. */
 export const answerPrompt: Duty = ({ store, session, now }) => {
   const { prompt } = session;
   if (prompt?.audience !== "paneward") return undefined;
-  if (!answersItself(session.unattended)) return handOver(store, session, prompt, "the unattended run is over.");
+  if (session.unattended?.force && !answersItself(session.unattended)) {
+    return handOver(store, session, prompt, "the unattended run is over.");
+  }
   if (session.state !== "waiting") return undefined;
 
   const key = `answer:${prompt.id}`;

@@ -36,7 +36,7 @@ export function endRun(store: Store, id: string, ending: Ending, now: number): n
     const session = store.sessions.get(id);
     if (!hasRun(session) || session.unattended.ending) return undefined;
     withdrawRequests(store, id, "The run is over.");
-    if (session.planReviewer === "paneward") store.sessions.update(id, { planReviewer: "person" });
+
     return windDown(store, updateRun(store, id, { ending, judged: store.journal.head() }), ending, now);
   });
 }

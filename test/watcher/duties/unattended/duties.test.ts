@@ -11,7 +11,7 @@ const kinds = (intents) => intents.map(({ kind }) => kind);
 
 describe("continuing", () => {
   test("each turn is continued once, and the end is announced once", () => {
-    const job = night({ unattended: aRun({ maxContinues: 2 }), planReviewer: "paneward" });
+    const job = night({ unattended: aRun({ maxContinues: 2 }) });
     for (const expected of [["message"], ["message"], []]) {
       job.happen(idle, told, ...ends("More to do"));
       expect(kinds(job.take())).toEqual(expected);
@@ -19,7 +19,6 @@ describe("continuing", () => {
     job.happen(idle, told, ...ends("An answer to a later message"));
     expect(job.take()).toEqual([]);
     expect(job.events("finished")).toMatchObject([{ outcome: "failed", result: "More to do" }]);
-    expect(job.session.planReviewer).toBe("person");
   });
 
   test("only the final message can finish the job", () => {
@@ -93,6 +92,12 @@ describe("prompts", () => {
     release();
   });
 
+  test("a plan that nobody is to review is approved outside force mode too", () => {
+    const job = night();
+    raise(job, { kind: "plan", plan: "Do it" });
+    expect(job.take()).toMatchObject([{ answer: { kind: "approve", mode: "auto" } }]);
+  });
+
   test("an answer that fails makes the prompt the person's", () => {
     const job = night({ unattended: aRun() });
     raise(job, form);
@@ -104,7 +109,7 @@ describe("prompts", () => {
 
   test.each([
     ["a permission", aRun(), { kind: "permission", title: "Bash", calls: [], choices: [] }],
-    ["a plan outside force mode", aRun({ force: false }), { kind: "plan", plan: "Do it" }],
+
     [
       "a plan after the run",
       aRun({ over: true, ending: { kind: "cap", reason: "" } }),
