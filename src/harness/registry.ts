@@ -17,6 +17,11 @@ const BUILT_IN: Record<string, Parts> = {
     driver: () => import("./claude-code/driver.ts"),
     stage: () => import("./claude-code/stage.ts"),
   },
+  codex: {
+    harness: () => import("./codex/index.ts"),
+    driver: () => import("./codex/driver.ts"),
+    stage: () => import("./codex/stage.ts"),
+  },
   opencode: {
     harness: () => import("./opencode/index.ts"),
     driver: () => import("./opencode/driver.ts"),
