@@ -59,7 +59,8 @@ export interface Unattended {
   continues: number;
   recoveries: number;
   budgetUsd: number | null;
-  /** In epoch milliseconds. */
+  /** Both in epoch milliseconds. */
+  startedAt: number;
   deadline: number | null;
   /** Turns that ended up to this `seq` have been dealt with. */
   judged: number;

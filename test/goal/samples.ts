@@ -7,6 +7,7 @@ export const aRun = (more: Partial<Unattended> = {}): Unattended => ({
   continues: 0,
   recoveries: 0,
   budgetUsd: null,
+  startedAt: 0,
   deadline: null,
   judged: 0,
   ending: null,

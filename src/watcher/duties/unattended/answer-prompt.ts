@@ -26,7 +26,7 @@ export const answerPrompt: Duty = ({ store, session, now }) => {
   const post = (answer: Answer): undefined => {
     store.inbox.post(session.id, { kind: "answer", promptId: prompt.id, answer }, "paneward", key);
   };
-  if (prompt.kind === "plan") return post({ kind: "approve", mode: "auto" });
+  if (prompt.kind === "plan") return post({ kind: "approve", mode: session.unattended?.force ? "auto" : "default" });
   if (prompt.kind !== "question") return handOver(store, session, prompt, "force mode grants nothing.");
 
   // A running gateway puts the form to its own model, and leaves a record if that fails.

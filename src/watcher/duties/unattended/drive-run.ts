@@ -41,7 +41,7 @@ export const driveRun: Duty = ({ store, session, now, errand }) => {
 /** A session with limits but no loop. Its time limit is for the task; its budget holds for later messages too. */
 function limitOnly(store: Store, session: Run, now: number): number | undefined {
   const run = session.unattended;
-  if (run.deadline !== null && store.journal.last(session.id, "finished")) {
+  if (run.deadline !== null && (store.journal.last(session.id, "finished")?.seq ?? 0) > run.judged) {
     updateRun(store, session.id, { deadline: null });
     return undefined;
   }

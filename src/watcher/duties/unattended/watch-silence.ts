@@ -39,7 +39,7 @@ export const watchSilence: Duty = ({ store, session, settings, now }) => {
   const last = (session.state === "working" || stuck) && lastSignOfLife(store, session);
   if (!last || isExiting(store, session)) return undefined;
 
-  const since = Date.parse(last.time);
+  const since = Math.max(Date.parse(last.time), run?.startedAt ?? 0);
   const [notice] = store.journal.read({ sessionId: session.id, after: last.seq, types: ["stall"], limit: 1 });
   // While a message is held, a person's draft is in the way: a restart would lose it, and a nudge would not arrive.
   const mayAct = run && !store.inbox.open(session.id).some(({ status }) => status === "held");

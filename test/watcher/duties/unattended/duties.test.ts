@@ -95,7 +95,7 @@ describe("prompts", () => {
   test("a plan that nobody is to review is approved outside force mode too", () => {
     const job = night();
     raise(job, { kind: "plan", plan: "Do it" });
-    expect(job.take()).toMatchObject([{ answer: { kind: "approve", mode: "auto" } }]);
+    expect(job.take()).toMatchObject([{ answer: { kind: "approve", mode: "default" } }]);
   });
 
   test("an answer that fails makes the prompt the person's", () => {
