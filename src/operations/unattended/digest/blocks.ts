@@ -1,0 +1,53 @@
+import { type Block, line, type Tone } from "../../../core/document.ts";
+import { counted, formatTime, oneLine } from "../../../core/text.ts";
+import type { Verdict } from "../../../digest/verdict.ts";
+import { formatCost } from "../../sessions/usage.ts";
+import type { SessionDigest } from "./gather.ts";
+
+const TONES: Record<Verdict, Tone> = {
+  awaiting: "attention",
+  dead: "bad",
+  working: "heading",
+  quiet: "heading",
+  done: "good",
+};
+
+/** With `shown`, each list is cut to that many entries. */
+export function digestBlocks(digest: SessionDigest, shown = 20): Block[] {
+  const { name, verdict, reason, next, tasks, lastWords } = digest;
+  const some = (items: string[], total = items.length): string => {
+    const listed = items.slice(0, shown).map((item) => oneLine(item, 120));
+    return [...listed, ...(total > listed.length ? [`and ${total - listed.length} more`] : [])].join(", ");
+  };
+  const latest = (label: string, items: string[]): [string, string][] =>
+    items.slice(-shown).map((item) => [label, item]);
+  const failures = digest.failedCommands.map(({ command, lastLine }) =>
+    lastLine ? `${command} → ${lastLine}` : command,
+  );
+  const older = digest.leftOut + Math.max(0, failures.length - shown) + Math.max(0, digest.decisions.length - shown);
+  const rows: [string, string][] = [
+    ["Tasks done", some(tasks.done)],
+    ["Tasks left", some(tasks.left)],
+    ["Files", some(digest.files, digest.fileCount)],
+    ...latest("Failed", failures),
+    ...latest("Decided", digest.decisions),
+    ["Earlier", older > 0 ? `${older} more failed or decided; see: events -s ${name}` : ""],
+    ["Cost", formatCost(digest.cost)],
+    ["Last words", oneLine(lastWords ?? "", 30 * shown)],
+  ];
+  return [
+    line(`${name}: ${verdict}${reason ? `. ${reason}` : ""}`, TONES[verdict]),
+    digest.hasNews ? { kind: "fields", rows: rows.filter(([, value]) => value) } : line("Nothing new.", "muted"),
+    ...(next ? [line(`Needs you: ${next}`, "attention")] : []),
+  ];
+}
+
+export function overviewBlocks(digests: SessionDigest[], since: number): Block[] {
+  if (digests.length === 0) return [line(`Nothing has happened since ${formatTime(since)}, and nothing needs you.`)];
+  const needy = digests.filter(({ next }) => next).map(({ name }) => name);
+  const needs = needy.length > 0 ? `Needing you: ${needy.join(", ")}.` : "Nothing needs you.";
+  return [
+    line(`${counted(digests.length, "session")} since ${formatTime(since)}. ${needs}`, "heading"),
+    ...digests.flatMap((digest) => [line(""), ...digestBlocks(digest, 5)]),
+  ];
+}

@@ -1,0 +1,29 @@
+import { holdsWorktree } from "../../../core/worktree.ts";
+import type { Context } from "../../operation.ts";
+
+const DAY_MS = 86_400_000;
+
+/**
+ * Deletes the output of sessions that ended long ago, and returns their names. The session itself, its outcome and
+ * its cost stay. One that still has a worktree keeps everything.
+ */
+export function prune({ store, settings }: Context): string[] {
+  const cutoff = Date.now() - settings.retentionDays * DAY_MS;
+  // Sessions that last changed before this time have been pruned, so no tick reads them again.
+  const marks = store.records<number>("pruned-up-to");
+  const due = store.sessions
+    .inStates(["ended"], { since: marks.get("sessions") })
+    .filter(({ updatedAt }) => updatedAt < cutoff);
+  const names: string[] = [];
+  for (const { id } of due) {
+    store.transaction(() => {
+      // Removing its worktree later changes the session, which brings it here again.
+      const { name, state, worktree } = store.sessions.get(id);
+      if (state !== "ended" || holdsWorktree(worktree)) return;
+      store.inbox.prune(id);
+      if (store.journal.prune(id, ["finished", "ended"]) > 0) names.push(name);
+    });
+  }
+  marks.set("sessions", cutoff);
+  return names;
+}
