@@ -64,11 +64,9 @@ export class ScriptedModel extends Script {
     }
   }
 
-  /** The first request that holds `text` in a user text or a tool result. */
+  /** The first request in which the model is told `text`. */
   heard(text: string): Promise<Exchange> {
-    return this.until(JSON.stringify(text.slice(0, 80)), ({ userTexts, toolResults }) =>
-      [...userTexts, ...toolResults.map((result) => result.text)].some((said) => said.includes(text)),
-    );
+    return this.until(JSON.stringify(text.slice(0, 80)), (request) => timesTold(request, text));
   }
 
   /** The first request that `step` answers, even while it hangs. */
@@ -130,6 +128,11 @@ export class ScriptedModel extends Script {
     this.#sequels.delete(callId);
     return sequel;
   }
+}
+
+/** How often a request holds `text`, also where a harness may put a message that came in the middle of a turn. */
+export function timesTold({ userTexts, toolResults, system }: ModelRequest, text: string): number {
+  return [...userTexts, ...toolResults.map((result) => result.text), system].join("\n").split(text).length - 1;
 }
 
 function responsesFor(step: Exclude<Step, { kind: "error" | "limit" }>, stage: Stage, request: ModelRequest): Part[][] {

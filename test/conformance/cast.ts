@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import type { Capability, Harness } from "../../src/core/harness.ts";
 import type { PermissionMode } from "../../src/core/session.ts";
-import type { ModelRequest, Step } from "../../src/core/stage.ts";
+import type { Step } from "../../src/core/stage.ts";
 import { type Scene, type SceneOptions, type SessionHandle, say } from "../rig/index.ts";
+
+export { timesTold } from "../../src/rehearsal/model.ts";
 
 export const EXIT = { failed: 1, usage: 2, refused: 4, timedOut: 5 };
 
@@ -110,9 +112,4 @@ export class Cast {
     const others = this.scene.store.sessions.live().filter(({ name }) => !shared.includes(name));
     await Promise.all(others.map(({ name }) => this.scene.session(name).attempt("stop")));
   }
-}
-
-/** How often the model was told `text`, in messages or in tool results, where some harnesses put a steer. */
-export function timesTold({ userTexts, toolResults, system }: ModelRequest, text: string) {
-  return [...userTexts, ...toolResults.map((result) => result.text), system].join("\n").split(text).length - 1;
 }

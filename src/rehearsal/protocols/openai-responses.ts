@@ -7,9 +7,18 @@ interface Tool {
   tools?: Tool[];
 }
 
+interface Item {
+  type?: string;
+  role?: string;
+  content?: string | { text?: string; encrypted_content?: string }[];
+  call_id?: string;
+  output?: Content;
+  tools?: Tool[];
+}
+
 interface Body {
   instructions?: string;
-  input?: { role?: string; content?: Content; call_id?: string; output?: Content; tools?: Tool[] }[];
+  input?: Item[];
   tools?: Tool[];
   reasoning?: { effort?: string } | null;
 }
@@ -24,7 +33,7 @@ export const openAiResponses: Wire = {
     return {
       effort: reasoning?.effort ?? null,
       system: [...textsOf(instructions), ...textsBy("system", "developer")].join("\n"),
-      userTexts: textsBy("user"),
+      userTexts: input.flatMap(userTextsOf),
       assistantTexts: textsBy("assistant"),
       toolResults: input.flatMap(({ call_id, output }) =>
         call_id && output !== undefined ? { callId: call_id, text: textsOf(output).join("\n") } : [],
@@ -58,6 +67,13 @@ export const openAiResponses: Wire = {
   whole: responseOf,
   errorBody: openAiError,
 };
+
+/** A subagent gets its task as another agent's message, which the scripted model leaves unencrypted. */
+function userTextsOf({ type, role, content }: Item): string[] {
+  if (type === "agent_message" && Array.isArray(content))
+    return content.flatMap((block) => block.encrypted_content ?? []);
+  return role === "user" ? textsOf(content) : [];
+}
 
 function namesOf(tools: Tool[]): string[] {
   return tools.flatMap((tool) => (tool.tools ? namesOf(tool.tools) : (tool.name ?? tool.type)));
