@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
 
@@ -36,7 +36,5 @@ export default defineConfig([
     checks: { legacyCjs: false },
   },
   // OpenCode loads this one, and takes a single ES module.
-  ...(existsSync("src/harness/opencode/plugin/index.ts")
-    ? [{ ...shared, entry: { "opencode-plugin": "src/harness/opencode/plugin/index.ts" }, format: "esm" as const }]
-    : []),
+  { ...shared, entry: { "opencode-plugin": "src/harness/opencode/plugin/index.ts" }, format: "esm" },
 ]);
