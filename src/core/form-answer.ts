@@ -52,11 +52,8 @@ function readForm(typed: string, questions: Question[]): Reading[] {
     if (isKeyword(parts[0], "submit", question)) return { picks: [] };
     const part = questions.length === 1 ? takeAll(parts, question, text) : take(parts, question);
     if (part) return readPart(part, question, index + 1);
-    throw new PanewardError(
-      "usage",
-      `Answer ${index + 1} is missing: the form has ${questions.length} questions, and question ${index + 1} is "${question.text}"`,
-      `${HOW} End with submit to skip the rest.`,
-    );
+    const problem = `is missing: the form has ${questions.length} questions.`;
+    throw wrongAnswer(question, index + 1, problem, `${HOW} End with submit to skip the rest.`);
   });
   if (parts.length === 1 && isKeyword(parts[0], "submit")) parts.pop();
   if (parts.length > 0) {
@@ -135,8 +132,7 @@ function takeAll(parts: Part[], question: Question, text: string): Part | undefi
 }
 
 function readPart(part: Part, question: Question, position: number): Reading {
-  const wrong = (problem: string, hint = HOW): PanewardError =>
-    new PanewardError("usage", `Answer ${position} ${problem}`, hint);
+  const wrong = (problem: string, hint = HOW): PanewardError => wrongAnswer(question, position, problem, hint);
   const { options, multiple, freeText } = question;
   const quoted = part.quoted !== undefined;
   const text = (part.quoted ?? part.bare).trim();
@@ -169,6 +165,12 @@ function readPart(part: Part, question: Question, position: number): Reading {
   }
   if (!freeText) throw wrong("is none of the options, and this question takes no text of your own.");
   return { picks: [], text, loose: !quoted };
+}
+
+/** Shows the question again. */
+function wrongAnswer({ text, options }: Question, position: number, problem: string, hint: string): PanewardError {
+  const listed = options.map(({ label }, index) => `  ${index + 1}. ${label}`);
+  return new PanewardError("usage", [`Answer ${position} ${problem}`, text, ...listed].join("\n"), hint);
 }
 
 /** Reads the whole text as a list of numbers and labels, if it is one. */

@@ -42,7 +42,7 @@ function markdownOf(block: Block, command: string): string {
     case "code":
       return code(visible(block.text), block.language);
     case "fields":
-      return block.rows.map(([label, value]) => `**${plain(label)}:** ${plain(value)}`).join("\n");
+      return block.rows.map(([label, value]) => `**${plain(`${oneLine(label)}:`)}** ${plain(value)}`).join("\n");
     case "table":
       // A phone is too narrow for columns.
       return block.rows
@@ -57,7 +57,7 @@ function markdownOf(block: Block, command: string): string {
       return block.actions
         .map(
           (action) =>
-            `${plain(action.label)}: ${"url" in action ? plain(action.url) : span(`${command} ${action.typed}`)}`,
+            `${plain(`${oneLine(action.label)}:`)} ${"url" in action ? plain(action.url) : span(`${command} ${action.typed}`)}`,
         )
         .join("\n");
   }

@@ -44,7 +44,7 @@ describe("a form of three questions", () => {
 
   test.each([
     ["", "The answer is empty"],
-    ["4, 1, 1", "Answer 1 names option 4, but the options run from 1 to 3"],
+    ["4, 1, 1", "Answer 1 names option 4, but the options run from 1 to 3.\nWhich?\n  1. SQLite"],
     ["0, 1, 1", "Answer 1 names option 0"],
     ['1, "1 9", 1', "Answer 2 names option 9"],
     ['"1 2", 1, 1', "Answer 1 picks 2 options"],

@@ -41,7 +41,7 @@ test.each([
 
 test("a mask never hides what a command would run", () => {
   for (const command of [
-    "API_TOKEN=abcdefgh;rm${IFS}-rf${IFS}x > .env",
+    "API_TOKEN=abcdefgh;rm$IFS-rf$IFS./x > .env",
     'API_TOKEN="abcdefgh$(rm -rf x)" > .env',
     "X=rm; $X -rf x; echo A=1 > .env",
     "source .env; RUN=rm-rf-x make",

@@ -2,7 +2,7 @@ import { PanewardError } from "../../core/errors.ts";
 import type { Session } from "../../core/session.ts";
 import type { Records } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
-import { registrationsIn } from "../../watcher/duties/callbacks.ts";
+import { type Registration, registrationsIn } from "../../watcher/duties/callbacks.ts";
 import type { Context } from "../operation.ts";
 
 /** Where and how to post. It is kept apart from the delivery, which `status` shows, and deleted once that is settled. */
@@ -23,17 +23,18 @@ export function receiversIn(store: Store): Records<Receiver> {
 }
 
 /** Asks for one post when the session's job ends. Registering a URL again before then replaces its details. */
-export function register(context: Context, session: Session, reference: string, wanted: Receiver): void {
+export function register(context: Context, session: Session, reference: string, wanted: Receiver): Registration {
   const { store } = context;
   const receiver = checked(wanted, context);
-  store.transaction(() => {
+  return store.transaction(() => {
     const registered = registrationsIn(store).get(session.id) ?? [];
     const same = registered.find(({ id }) => receiversIn(store).get(id)?.url === receiver.url);
     const id = same?.id ?? crypto.randomUUID();
     receiversIn(store).set(id, receiver, session.id);
-    if (same) return;
+    if (same) return same;
     const registration = { id, after: jobStart(store, session.id), reference, origin: new URL(receiver.url).origin };
     registrationsIn(store).set(session.id, [...registered, registration], session.id);
+    return registration;
   });
 }
 

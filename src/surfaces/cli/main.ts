@@ -1,1 +1,79 @@
-export {};
+import manifest from "../../../package.json" with { type: "json" };
+import { type ErrorCode, PanewardError } from "../../core/errors.ts";
+import { openContext } from "../../operations/context.ts";
+import { invoke } from "../../operations/invoke.ts";
+import { validate } from "../../operations/validate.ts";
+import { type Call, parseArgv } from "../command-line/parse.ts";
+import { SHELL, SURFACE_VERBS } from "./dialect.ts";
+import { isTerminal, printBlocks, printJson, printLine, STDERR, STDIN, STDOUT } from "./output.ts";
+
+const EXIT_CODES: Record<ErrorCode, number> = { failed: 1, usage: 2, not_found: 3, refused: 4, timed_out: 5 };
+
+const EXIT_INTERRUPTED = 130;
+
+/** What the shell reads of an output: a check's verdict, `attach`'s command and `launch`'s session. */
+interface Output {
+  ok?: boolean;
+  argv: string[];
+  session: { id: string; name: string };
+}
+
+const interrupt = new AbortController();
+
+async function main(argv: string[]): Promise<void> {
+  if (/^(--version|-v|version)$/i.test(argv[0] ?? "")) return printLine(STDOUT, manifest.version);
+  const command = await parseArgv(argv, SHELL);
+  if (command.kind === "help") return printBlocks(STDOUT, command.blocks);
+
+  const call = await withFileText(command);
+  const { entry, operation, input, own, json } = call;
+  const context = openContext({ role: "person", cwd: process.cwd(), env: process.env }, __dirname, {
+    progress: (text) => void printBlocks(STDERR, [{ kind: "line", text }]),
+    signal: interrupt.signal,
+  });
+  // The first Ctrl-C lets the operation tidy up; a second ends the process.
+  process.once("SIGINT", () => interrupt.abort());
+  if (entry.name === "events") return (await import("./events.ts")).printEvents(call, context);
+
+  const output = (await (SURFACE_VERBS.includes(entry)
+    ? operation.run(validate(operation.input, input, entry.name), context)
+    : invoke(entry.name, input, context))) as Output | undefined;
+  if (!output) return;
+  if (output.ok === false) process.exitCode = EXIT_CODES.failed;
+  if (json) return printJson(output);
+
+  const onTerminal = (): boolean => isTerminal(STDIN) && isTerminal(STDOUT);
+  if (entry.name === "attach" && onTerminal()) return (await import("./attach.ts")).attach(output.argv);
+  await printBlocks(STDOUT, operation.present(output));
+  if (entry.name === "launch" && !own.detach && onTerminal()) {
+    await (await import("./follow.ts")).follow(output.session, context);
+  }
+}
+
+/** Fills the verb's text from `--file`. */
+async function withFileText(call: Call): Promise<Call> {
+  const { own, input, operation } = call;
+  if (typeof own.file !== "string" || !operation.positional) return call;
+  if (operation.positional in input) {
+    throw new PanewardError(
+      "usage",
+      `The ${operation.positional} is given both as words and with --file.`,
+      "Give one of them.",
+    );
+  }
+  const { readText } = await import("./read-text.ts");
+  return { ...call, input: { ...input, [operation.positional]: (await readText(own.file)).trim() } };
+}
+
+/** An error may come before the arguments have been understood, so `--json` is looked for by hand. */
+async function fail(thrown: unknown, argv: string[]): Promise<void> {
+  const { errorBlocks, maskedError } = await import("../../render/errors.ts");
+  const error = maskedError(thrown);
+  process.exitCode = interrupt.signal.aborted ? EXIT_INTERRUPTED : EXIT_CODES[error.code];
+  if (interrupt.signal.aborted) return;
+  await printBlocks(STDERR, errorBlocks(error));
+  if (argv.find((word) => word === "--json" || word === "--") === "--json") await printJson({ error });
+}
+
+const argv = process.argv.slice(2);
+void main(argv).catch((thrown) => fail(thrown, argv));

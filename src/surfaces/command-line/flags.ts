@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { PanewardError } from "../../core/errors.ts";
-import { didYouMean } from "./suggest.ts";
+import { didYouMean } from "../../core/suggest.ts";
 
 /** One field of an operation's input, as it is typed. */
 export interface Flag {

@@ -3,10 +3,22 @@ import type { CatalogEntry } from "../../operations/operation.ts";
 import type { Flag } from "./flags.ts";
 import type { Syntax } from "./parse.ts";
 
+const PLACEHOLDERS: Record<string, string> = {
+  cwd: "DIR",
+  base: "BRANCH",
+  budget: "USD",
+  callback: "URL",
+  every: "TIME",
+  timeout: "TIME",
+  prompt: "ID",
+  resume: "SESSION",
+  verify: "COMMAND",
+};
+
 const FIRST_STEPS = [
-  "launch --name fix-auth Fix the failing login test",
+  'launch --name fix-auth "Fix the failing login test"',
   "approve -s fix-auth",
-  "send -s fix-auth Add a test for it too",
+  'send -s fix-auth "Add a test for it too"',
   "list",
 ];
 
@@ -25,24 +37,25 @@ export function overviewHelp(verbs: CatalogEntry[], program: string): Block[] {
 }
 
 export function verbHelp(syntax: Syntax, program: string): Block[] {
-  const { entry, operation, flags, positional } = syntax;
-  const listed = flags.filter((flag) => flag.field !== operation.positional || flag.field === "session");
+  const { entry, operation } = syntax;
   return [
     line(`Usage: ${usageOf(syntax, program)}`, "heading"),
     line(entry.summary),
     ...(entry.aliases ? [line(`Also: ${entry.aliases.join(", ")}`, "muted")] : []),
     line(""),
-    {
-      kind: "fields",
-      rows: [
-        ...(positional && !listed.includes(positional)
-          ? [[placeholderOf(positional), explain(positional)] as [string, string]]
-          : []),
-        ...listed.map((flag): [string, string] => [signatureOf(flag), explain(flag)]),
-      ],
-    },
-    ...(operation.examples.length > 0 ? section("Examples", examples(operation.examples, program)) : []),
+    { kind: "fields", rows: parameterRows(syntax) },
+    ...section("Examples", examples(operation.examples, program)),
   ];
+}
+
+/** How each parameter is typed, and what it means. */
+export function parameterRows({ flags, positional }: Syntax): [string, string][] {
+  const isWords = (flag: Flag): boolean => flag === positional && flag.field !== "session";
+  return flags
+    .toSorted((a, b) => Number(isWords(b)) - Number(isWords(a)))
+    .map((flag) =>
+      isWords(flag) ? [placeholderOf(flag), explain({ ...flag, repeats: false })] : [signatureOf(flag), explain(flag)],
+    );
 }
 
 export function usageOf({ entry, positional }: Syntax, program: string): string {
@@ -50,14 +63,14 @@ export function usageOf({ entry, positional }: Syntax, program: string): string 
   return `${program} ${entry.name} [flags]${words ? (positional.required ? ` ${words}` : ` [${words}]`) : ""}`;
 }
 
-export function signatureOf(flag: Flag): string {
+function signatureOf(flag: Flag): string {
   const negates = flag.type === "boolean" && flag.fallback === true;
   const names = `${flag.short ? `-${flag.short}, ` : ""}--${negates ? "[no-]" : ""}${flag.name}`;
   return flag.type === "boolean" ? names : `${names} ${placeholderOf(flag)}`;
 }
 
 /** A flag's description, with what its schema adds. */
-export function explain({ description, choices, repeats, fallback }: Flag): string {
+function explain({ description, choices, repeats, fallback }: Flag): string {
   const shown = ["string", "number"].includes(typeof fallback);
   return [
     description,
@@ -69,8 +82,8 @@ export function explain({ description, choices, repeats, fallback }: Flag): stri
     .join(" ");
 }
 
-export function placeholderOf({ name, type }: Flag): string {
-  return type === "number" ? "N" : (name.split("-").at(-1) ?? name).toUpperCase();
+function placeholderOf({ name, type }: Flag): string {
+  return PLACEHOLDERS[name] ?? (type === "number" ? "N" : (name.split("-").at(-1) ?? name).toUpperCase());
 }
 
 function section(title: string, body: Block): Block[] {

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { PanewardError } from "../../core/errors.ts";
+import { didYouMean } from "../../core/suggest.ts";
 import { type Flag, folded, parseValue } from "./flags.ts";
-import { didYouMean } from "./suggest.ts";
 import type { Word } from "./words.ts";
 
 export type Values = Record<string, unknown>;

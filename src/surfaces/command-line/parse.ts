@@ -2,12 +2,12 @@ import * as z from "zod/mini";
 import type { Block } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
+import { didYouMean } from "../../core/suggest.ts";
 import { CATALOG } from "../../operations/catalog/index.ts";
 import type { CatalogEntry, Operation } from "../../operations/operation.ts";
 import { type Flag, flagsOf } from "./flags.ts";
 import { overviewHelp, usageOf, verbHelp } from "./help.ts";
 import { readArgv, readLine, type Values } from "./input.ts";
-import { didYouMean } from "./suggest.ts";
 import { type Word, wordsOfArgv, wordsOfLine } from "./words.ts";
 
 /** What one surface offers. */
