@@ -10,12 +10,13 @@ import { accessFor, PRESETS } from "./modes.ts";
 const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra", "persistent"];
 
 export async function command(spec: LaunchSpec): Promise<Command> {
-  const { resume, model } = spec;
-  const effort = spec.effort?.toLowerCase();
+  const { resume, model, effort } = spec;
   if (effort && !EFFORTS.includes(effort)) {
-    throw new PanewardError("usage", `Codex has no effort "${spec.effort}".`, `Use one of: ${EFFORTS.join(", ")}.`);
+    throw new PanewardError("usage", `Codex has no effort "${effort}".`, `Use one of: ${EFFORTS.join(", ")}.`);
   }
   const { sandbox, approval, reviewer } = PRESETS[accessFor(spec.permissionMode)];
+  const settingsFile = join(codexHome(spec.env), "config.toml");
+  const settings = existsSync(settingsFile) ? readFileSync(settingsFile, "utf8") : "";
   // JSON strings, lists and booleans are TOML too.
   const overrides = Object.entries({
     approvals_reviewer: reviewer,
@@ -27,7 +28,7 @@ export async function command(spec: LaunchSpec): Promise<Command> {
     "tui.terminal_title": ["activity", "run-state", "thread-id"],
     "tui.keymap.composer.submit": ["enter", SUBMIT.codex],
     "tui.keymap.chat.interrupt_turn": ["esc", INTERRUPT.codex],
-  }).flatMap(([key, value]) => (value === undefined ? [] : `${key}=${JSON.stringify(value)}`));
+  }).flatMap(([key, value]) => (value === null ? [] : `${key}=${JSON.stringify(value)}`));
 
   return {
     argv: [
@@ -38,8 +39,8 @@ export async function command(spec: LaunchSpec): Promise<Command> {
       "--no-daemon",
       `--sandbox=${sandbox}`,
       `--ask-for-approval=${approval}`,
-      ...(model ? [`--model=${model.replace(/^(openai|openai-codex|codex)\//i, "")}`] : []),
-      ...[...overrides, ...trustFor(spec)].flatMap((override) => ["-c", override]),
+      ...(model ? [`--model=${unqualified(model, settings)}`] : []),
+      ...[...overrides, ...trustFor(spec.cwd, settings)].flatMap((override) => ["-c", override]),
     ],
     env: {},
     conversationId: resume && !resume.fork ? resume.conversationId : null,
@@ -50,8 +51,18 @@ export async function command(spec: LaunchSpec): Promise<Command> {
  * Trusts the launched folder for this run. Codex's dialog would trust its whole repository for good, in the user's
  * settings. Where those distrust any folder, that must not be overridden, so it is left to Codex to ask.
  */
-function trustFor({ cwd, env }: LaunchSpec): string[] {
-  const settings = join(codexHome(env), "config.toml");
-  if (existsSync(settings) && /trust_level["']?\s*=\s*["']untrusted/.test(readFileSync(settings, "utf8"))) return [];
+function trustFor(cwd: string, settings: string): string[] {
+  if (/trust_level["']?\s*=\s*["']untrusted/.test(settings)) return [];
   return [`projects={${JSON.stringify(realpathSync(cwd))}={trust_level="trusted"}}`];
+}
+
+/** Codex takes the model without its provider. But to a router such as OpenRouter, the slash is part of the name. */
+function unqualified(model: string, settings: string): string {
+  const setting = (key: string): string | undefined =>
+    new RegExp(`^\\s*${key}\\s*=\\s*["'](.*?)["']`, "m").exec(settings)?.[1];
+  const [provider = "", ...name] = model.split("/");
+  const isProvider = ["openai", "openai-codex", "codex", setting("model_provider")?.toLowerCase()].includes(
+    provider.toLowerCase(),
+  );
+  return name.length > 0 && isProvider && !setting("model")?.includes("/") ? name.join("/") : model;
 }
