@@ -30,6 +30,8 @@ export class ThrowAwayHome {
       PANEWARD_STATE_DIR: this.store.dir,
       PANEWARD_CONFIG: this.#configFile,
       GIT_CONFIG_NOSYSTEM: "1",
+      // The temporary folder may lie inside somebody's repository.
+      GIT_CEILING_DIRECTORIES: this.root,
     };
     this.configure({});
     const identity = "[user]\nname = Rehearsal\nemail = rehearsal@example.invalid\n";
