@@ -70,8 +70,6 @@ export interface View {
 /** Each names what it is meant for, so one that comes late or twice does nothing else. */
 export type Order =
   | { do: "permit"; request: PermissionRequest; decision: "once" | "always" | "reject"; feedback?: string }
-  /** Turns down a permission or a form, and ends the turn. */
-  | { do: "decline"; asker: string }
   | { do: "fill"; form: Form; answer: Record<string, string | string[]> }
   | { do: "settle"; plan: string; next?: { agent: "plan" | "build"; text: string } }
   | { do: "rewind"; messageId: string }

@@ -13,6 +13,8 @@ const TITLES: Record<string, string> = {
   external_directory: "Reach outside the project",
 };
 
+/** A dialog's own "no" stops only a subagent, and leaves the turn recorded as running for OpenCode to resume later. */
+const DECLINE: Order = { do: "interrupt" };
 const GO_AHEAD = "The plan is approved. Carry it out.";
 
 /** `logged` is the call that raised the request. It may be a script, which asks for each thing that it does. */
@@ -53,16 +55,16 @@ export function formPrompt({ fields }: Form): PromptContent {
 }
 
 export function permissionOrder(request: PermissionRequest, choices: PermissionChoice[], answer: Answer): Order {
-  if (answer.kind === "reject") return { do: "decline", asker: request.sessionID };
+  if (answer.kind === "reject") return DECLINE;
   if (answer.kind === "revise") return { do: "permit", request, decision: "reject", feedback: answer.text };
   const choice = answer.kind === "choose" ? choices[answer.index] : undefined;
   if (!choice) throw unfit(answer, "permission");
-  if (choice.effect === "deny") return { do: "decline", asker: request.sessionID };
+  if (choice.effect === "deny") return DECLINE;
   return { do: "permit", request, decision: choice.effect === "wider" ? "always" : "once" };
 }
 
 export function formOrder(form: Form, answer: Answer): Order {
-  if (answer.kind === "reject") return { do: "decline", asker: form.sessionID };
+  if (answer.kind === "reject") return DECLINE;
   if (answer.kind !== "form") throw unfit(answer, "question");
   const entries = form.fields.flatMap(({ key, type, options = [] }, position) => {
     const { picks, text }: QuestionAnswer = answer.answers[position] ?? { picks: [] };

@@ -15,15 +15,6 @@ export async function obey(context: TuiContext, launch: Launch, view: View, orde
     }
     case "fill":
       return form.reply({ sessionID: order.form.sessionID, formID: order.form.id, answer: order.answer });
-    case "decline":
-      // The dialog's own "no" leaves the turn recorded as running, and OpenCode's background service would resume it.
-      await interruptFamily(context, sessionID);
-      return Promise.all(
-        [permission, form].map((requests) => {
-          requests.invalidate(order.asker);
-          return requests.sync(order.asker);
-        }),
-      );
     case "settle": {
       if (!order.next || view.settledPlan === order.plan) return;
       const { agent, text } = order.next;
@@ -45,7 +36,16 @@ export async function obey(context: TuiContext, launch: Launch, view: View, orde
     case "dispatch":
       return context.keymap.dispatch(order.command);
     case "interrupt":
-      return interruptFamily(context, sessionID);
+      await interruptFamily(context, sessionID);
+      // An interrupted request is dropped without a word, and its dialog would stay.
+      for (const id of familyOf(context, sessionID)) {
+        for (const requests of [permission, form].filter((requests) => requests.list(id)?.length)) {
+          requests.invalidate(id);
+          await requests.sync(id);
+        }
+      }
+      // As after Escape in the pane, a message that was queued goes next.
+      return sessions.interrupt({ sessionID, resume: true });
     case "exit":
       // A turn that a shutdown cuts short is taken up again, unwatched, by OpenCode's background service.
       await interruptFamily(context, sessionID);
@@ -54,9 +54,14 @@ export async function obey(context: TuiContext, launch: Launch, view: View, orde
 }
 
 /** Subagents in the background outlive their parent's turn. */
-async function interruptFamily({ client, data }: TuiContext, root: string): Promise<void> {
-  for (const sessionID of new Set([root, ...data.session.family(root)])) {
-    await client.session.interrupt({ sessionID, resume: false });
-    await client.experimental.session.wait({ sessionID });
+async function interruptFamily(context: TuiContext, root: string): Promise<void> {
+  for (const sessionID of familyOf(context, root)) {
+    await context.client.session.interrupt({ sessionID, resume: false });
+    await context.client.experimental.session.wait({ sessionID });
   }
+}
+
+/** A conversation, then its subagents' sessions. */
+export function familyOf({ data }: TuiContext, root: string): string[] {
+  return [...new Set([root, ...data.session.family(root)])];
 }

@@ -1,6 +1,6 @@
 import { KEYS, type Launch, readNote, type View, writeNote } from "../link.ts";
 import type { Plugin, Solid, TuiContext } from "./api.ts";
-import { obey } from "./obey.ts";
+import { familyOf, obey } from "./obey.ts";
 import { openConversation } from "./opening.ts";
 
 /** Opens the conversation, keeps the view up to date, and answers the two keys. */
@@ -64,10 +64,11 @@ function bindKeys({ keymap }: TuiContext, takeOrder: () => void): void {
   keymap.layer(() => ({ mode: "global", priority: 100, commands }));
 }
 
-function observe({ data, keymap, ui }: TuiContext, lastShown: string): View {
+function observe(context: TuiContext, lastShown: string): View {
+  const { data, keymap, ui } = context;
   const route = ui.router.current();
   const sessionId = route.sessionID ? data.session.root(route.sessionID) : lastShown;
-  const family = [...new Set([sessionId, ...data.session.family(sessionId)])];
+  const family = familyOf(context, sessionId);
   const selected = ui.model.current();
   const model = data.location.model
     .list()
