@@ -3,7 +3,7 @@
  * install for its types; the tests hold these to the real gateway.
  */
 export interface Host {
-  version?: string;
+  version: string;
   /** The installed package. The code itself runs from a short-lived copy. */
   rootDir: string;
   pluginConfig?: Record<string, unknown>;
@@ -36,14 +36,22 @@ export interface Host {
   }): void;
   registerTool(factory: (turn: ToolTurn) => HostTool[], options: { names: string[] }): void;
   registerService(service: { id: string; start(): void; stop(): Promise<void> }): void;
-  registerCli(
-    registrar: (cli: { program: import("commander").Command }) => void,
-    options: { descriptors: object[] },
-  ): void;
+  registerCli(registrar: (cli: { program: CliCommand }) => void, options: { descriptors: object[] }): void;
   on(
     hook: "reply_dispatch",
     handler: (event: { ctx: InboundMessage }, dispatch: Dispatch) => Promise<Claim | undefined>,
   ): void;
+  on(hook: "message_received", handler: (...received: Received) => void): void;
+}
+
+/** A command of the host's own command line. */
+export interface CliCommand {
+  command(name: string): CliCommand;
+  description(text: string): CliCommand;
+  argument(syntax: string): CliCommand;
+  helpOption(enabled: false): CliCommand;
+  allowUnknownOption(): CliCommand;
+  action(run: () => Promise<void>): CliCommand;
 }
 
 export type HostConfig = Record<string, unknown>;
@@ -79,7 +87,6 @@ export interface InboundMessage {
   Provider?: string;
   OriginatingTo?: string;
   To?: string;
-  From?: string;
   AccountId?: string;
   MessageThreadId?: string | number;
   SessionKey?: string;
@@ -88,7 +95,6 @@ export interface InboundMessage {
   /** When it was sent, in epoch milliseconds. */
   Timestamp?: number;
   RawBody?: string;
-  BodyForCommands?: string;
   Transcript?: string;
   BotUsername?: string;
   CommandAuthorized?: boolean;
@@ -96,6 +102,11 @@ export interface InboundMessage {
   InputProvenance?: { kind: string };
   media?: { path?: string }[];
 }
+
+export type Received = [
+  event: { content: string; senderId?: string; threadId?: string | number },
+  where: { channelId?: string; accountId?: string; conversationId?: string; sessionKey?: string },
+];
 
 export interface Dispatch {
   cfg: HostConfig;

@@ -1,0 +1,92 @@
+import type { Block } from "../../../core/document.ts";
+import { line } from "../../../core/document.ts";
+import { reportError } from "../../../core/errors.ts";
+import { errorBlocks } from "../../../render/errors.ts";
+import type { Claim, CommandCall, Dispatch, InboundMessage, Payload, Received } from "../host.ts";
+import { postNotice } from "../outbound/notices.ts";
+import type { Plugin } from "../plugin.ts";
+import { routeTo } from "../routes.ts";
+import { runLine } from "./command.ts";
+import { claimPlainMessage } from "./plain-message.ts";
+import { replyWith } from "./reply.ts";
+import { callerOf, type Sender, stickySession } from "./sender.ts";
+import { isSlashCommand, lineOf } from "./slash-commands.ts";
+
+/** A command from a channel's own menu. The host has checked that it comes from an owner. */
+export async function onCommand(plugin: Plugin, call: CommandCall): Promise<Payload> {
+  // Discord and Slack address a slash command to the interaction, and name the conversation in `from`.
+  const to = call.to?.startsWith("slash:") ? call.from?.replace(/^\w+:(?=\w+$)/, "user:") : call.to;
+  const route = routeTo({ ...call, to, threadId: call.messageThreadId }, call.sessionKey);
+  if (!route) return { text: "paneward cannot tell which chat this is. Use a chat channel, or acc in a shell." };
+  const sender: Sender = { id: call.senderId ?? "", route, writtenAt: Date.now(), files: [] };
+  return replyWith(plugin, route, (progress) => runLine(plugin, sender, lineOf(call.commandBody) ?? "", progress));
+}
+
+/**
+ * Every other message, before the host acts on it. Typed commands and presses are taken here too: further on,
+ * the host would rewrite their white space, and queue them behind its agent's turn.
+ */
+export async function onMessage(
+  plugin: Plugin,
+  message: InboundMessage,
+  dispatch: Dispatch,
+): Promise<Claim | undefined> {
+  if (message.InputProvenance && message.InputProvenance.kind !== "external_user") return undefined;
+  const { resolveCommandAuthorization } = await import("openclaw/plugin-sdk/command-auth-native");
+  const commandAuthorized = message.CommandAuthorized === true;
+  const who = resolveCommandAuthorization({ ctx: message, cfg: dispatch.cfg, commandAuthorized });
+  const route = routeTo(
+    {
+      channel: message.OriginatingChannel ?? message.Provider,
+      to: message.OriginatingTo ?? message.To,
+      accountId: message.AccountId,
+      threadId: message.MessageThreadId,
+    },
+    message.SessionKey,
+  );
+  if (!who.senderIsOwner || !route) return undefined;
+
+  const sender: Sender = {
+    id: who.senderId ?? "",
+    route,
+    writtenAt: message.Timestamp ?? Date.now(),
+    messageId: message.MessageSid,
+    files: (message.media ?? []).map(({ path }) => path),
+  };
+  const text = wordsOf(message);
+  const typed = who.isAuthorizedSender ? lineOf(text, message.BotUsername) : undefined;
+  let work: Parameters<typeof replyWith>[2] | undefined;
+  if (typed !== undefined) work = (progress) => runLine(plugin, sender, typed, progress);
+  else if (!isSlashCommand(text) && (text || sender.files.length > 0)) work = claimPlainMessage(plugin, sender, text);
+  if (!work) return undefined;
+
+  const queuedFinal = dispatch.dispatcher.sendFinalReply(await replyWith(plugin, route, work));
+  dispatch.recordProcessed("completed");
+  dispatch.markIdle("message_completed");
+  return { handled: true, queuedFinal, counts: dispatch.dispatcher.getQueuedCounts() };
+}
+
+/** The host takes "stop" and its like for itself and says that the agent was aborted. Make that true of the worker. */
+export async function onStopWord(plugin: Plugin, ...[event, where]: Received): Promise<void> {
+  const { isAbortRequestText } = await import("openclaw/plugin-sdk/command-primitives-runtime");
+  const address = { channel: where.channelId, to: where.conversationId, accountId: where.accountId };
+  const route = routeTo({ ...address, threadId: event.threadId }, where.sessionKey);
+  if (!route || !isAbortRequestText(event.content)) return;
+  const sender = { id: event.senderId ?? "", route };
+  const session = stickySession(plugin.store, sender);
+  if (!session) return;
+  const blocks: Block[] =
+    session.state === "working"
+      ? await plugin
+          .run("interrupt", {}, callerOf(plugin.store, sender))
+          .catch((error) => errorBlocks(reportError(error)))
+      : [line(`OpenClaw kept that word for itself; ${session.name} is ${session.state}. To end it: /acc stop`)];
+  postNotice(plugin.store, crypto.randomUUID(), { blocks, route });
+}
+
+/** In a group, people address the bot first. A voice note has only its transcript. */
+function wordsOf({ RawBody, Transcript, BotUsername }: InboundMessage): string {
+  const text = (RawBody?.trim() || Transcript || "").trim();
+  const [mention = "", name] = /^(?:@(\w+)|<@!?\w+>)[\s,:]*/.exec(text) ?? [];
+  return name && name.toLowerCase() !== BotUsername?.toLowerCase() ? text : text.slice(mention.length);
+}

@@ -1,0 +1,60 @@
+import type { Block } from "../../../core/document.ts";
+import { PanewardError } from "../../../core/errors.ts";
+import { isPlainlyFormAnswer } from "../../../core/form-answer.ts";
+import type { Prompt } from "../../../core/prompt.ts";
+import type { Session } from "../../../core/session.ts";
+import type { Plugin } from "../plugin.ts";
+import { conversationOf, routeOf } from "../routes.ts";
+import { wasShown } from "../shown.ts";
+import { withAttachments } from "./attachments.ts";
+import { callerOf, focusOf, type Sender, setFocus, stickySession } from "./sender.ts";
+
+/** Narrower than what `reply` takes: a bare "yes" may be meant for OpenClaw's own agent. */
+const DECISION = /^(?:(?:approve|reject)[.!]?$|revise(?:[.!]?$|[:,]))/i;
+
+/** What to do with an owner's plain message, or undefined if it is for OpenClaw's own agent. */
+export function claimPlainMessage(plugin: Plugin, sender: Sender, text: string): (() => Promise<Block[]>) | undefined {
+  const { store } = plugin;
+  const pass = (verb: string, session: Session, pin?: { prompt: string }) => async (): Promise<Block[]> => {
+    const input = { session: session.id, text: await withAttachments(store, text, sender.files), ...pin };
+    return plugin.run(verb, input, callerOf(store, sender));
+  };
+  const seen = (session: Session): session is Session & { prompt: Prompt } =>
+    wasShown(store, session, sender.writtenAt);
+
+  const { revising, ...focus } = focusOf(store, sender);
+  if (revising) {
+    setFocus(store, sender, focus);
+    const session = store.sessions.get(revising.sessionId);
+    if (session.prompt?.id === revising.promptId && !DECISION.test(text)) {
+      return pass("revise", session, { prompt: revising.promptId });
+    }
+  }
+
+  const sticky = stickySession(store, sender);
+  const answered = waitingHere(plugin, sender, sticky)
+    .filter(seen)
+    .filter(({ prompt }) => answers(text, prompt));
+  if (answered.length > 1) {
+    const names = answered.map(({ name }) => name);
+    const hint = `Press a button, or name one: /acc reply -s ${names[0]} ${text}`;
+    return () => Promise.reject(new PanewardError("usage", `That could be for ${names.join(" or ")}.`, hint));
+  }
+  const session = answered[0] ?? sticky;
+  if (!session) return undefined;
+  // Words written before the sender could have seen a prompt are a message, whatever they say.
+  return seen(session) ? pass("reply", session, { prompt: session.prompt.id }) : pass("send", session);
+}
+
+function answers(text: string, prompt: Prompt): boolean {
+  return prompt.kind === "question" ? isPlainlyFormAnswer(text, prompt.questions) : DECISION.test(text);
+}
+
+function waitingHere({ store, settings }: Plugin, sender: Sender, sticky: Session | undefined): Session[] {
+  return store.sessions
+    .inStates(["waiting", "suspended", "ended"], { limit: settings.maxSessions })
+    .filter((session) => {
+      const route = session.prompt && routeOf(session, settings);
+      return session.id === sticky?.id || (route && conversationOf(route) === conversationOf(sender.route));
+    });
+}

@@ -1,0 +1,44 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import type { Route, Session } from "../../core/session.ts";
+import type { Settings } from "../../core/settings/index.ts";
+
+export const WEB_CHAT = "webchat";
+
+interface Address {
+  channel?: string;
+  to?: string | number;
+  accountId?: string;
+  threadId?: string | number;
+}
+
+/** The web chat has no address but the agent session that it shows. */
+export function routeTo({ channel, to, accountId, threadId }: Address, sessionKey?: string): Route | undefined {
+  if (channel === WEB_CHAT) return sessionKey ? { channel, to: sessionKey } : undefined;
+  if (!channel || !to) return undefined;
+  return { channel, to: String(to), accountId, threadId: threadId === undefined ? undefined : String(threadId) };
+}
+
+/** Where a session reports: the chat that launched it, else the one that the settings name. */
+export function routeOf(session: Pick<Session, "origin" | "project">, settings: Settings): Route | undefined {
+  return session.origin.route ?? configuredRoute(settings, session.project);
+}
+
+export function configuredRoute({ notify, agentChannels, fallbackChannel }: Settings, folder = ""): Route | undefined {
+  if (notify) return routeTo(notify);
+  const [deepest] = Object.entries(agentChannels)
+    .map(([root, address]) => ({ root: resolve(root.replace(/^~(?=\/|$)/, homedir()), "."), address }))
+    .filter(({ root }) => `${folder}/`.startsWith(root.replace(/\/?$/, "/")))
+    .sort((a, b) => b.root.length - a.root.length);
+  const parts = (deepest?.address ?? fallbackChannel)?.split("|").map((part) => part.trim());
+  if (!parts) return undefined;
+  const [channel, accountId, to, threadId] = parts.length === 2 ? [parts[0], undefined, parts[1]] : parts;
+  return routeTo({ channel, accountId, to, threadId });
+}
+
+/** One name for a conversation, which the host spells differently for commands, messages and tools. */
+export function conversationOf({ channel, to, accountId = "default", threadId }: Route): string {
+  const [chat = "", topic] = to.split(":topic:");
+  const bare = chat.replace(`${channel}:`, "").replace(/^(channel|group|chat|user):/, "");
+  return [channel, accountId, bare, threadId ?? topic ?? ""].join("|");
+}

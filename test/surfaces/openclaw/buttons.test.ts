@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { mintButtons, payloadOf, pressOnce, pruneButtons } from "../../../src/surfaces/openclaw/buttons.ts";
+import { temporaryStore } from "./rig/stored.ts";
+
+function mint(store, ...labels: string[]) {
+  const input = { session: "a-long-name-".repeat(20) };
+  const actions = labels.map((label) => ({ label, operation: "merge", input, typed: "merge" }));
+  return mintButtons(store, [{ kind: "actions", actions }]);
+}
+
+const tokenOf = (button) => button.value.split(" ").at(-1);
+
+test("a button fits Telegram's 64 bytes, and of two presses at once only one acts", async () => {
+  const store = temporaryStore();
+  const [button] = mint(store, "Merge");
+  expect(button.value.length).toBeLessThanOrEqual(64);
+  const press = () => pressOnce(store, tokenOf(button), async ({ operation }) => operation);
+  expect(await Promise.allSettled([press(), press()])).toMatchObject([
+    { value: "merge" },
+    { reason: { message: '"Merge" was pressed already; nothing more was done.' } },
+  ]);
+});
+
+test("a press that fails can be made again, until the button expires", async () => {
+  const store = temporaryStore();
+  const token = tokenOf(mint(store, "Merge")[0]);
+  const press = () => pressOnce(store, token, () => Promise.reject(new Error("Files are in the way.")));
+  await expect(press()).rejects.toThrow("in the way");
+  pruneButtons(store, Date.now() + 89 * 86_400_000);
+  await expect(press()).rejects.toThrow("in the way");
+  pruneButtons(store, Date.now() + 91 * 86_400_000);
+  await expect(press()).rejects.toThrow("expired");
+});
+
+test("short labels share a row and long ones do not", () => {
+  const buttons = mint(temporaryStore(), "Yes", "Yes, and do not ask again for this command", "No", "Later");
+  const rows = payloadOf("", buttons).presentation.blocks.map((row) => row.buttons.length);
+  expect(rows).toEqual([1, 1, 2]);
+});

@@ -1,0 +1,147 @@
+import { once } from "node:events";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { execa, type ResultPromise } from "execa";
+import { ScriptedModel } from "../../../../src/rehearsal/model.ts";
+import { plainStage } from "../../../rig/plain-stage.ts";
+import { ROOT } from "../../../rig/programs.ts";
+import type { Scene } from "../../../rig/scene.ts";
+import { BotApi } from "./bot-api.ts";
+import { Chat, OTHER_OWNER, OWNER, STRANGER } from "./chat.ts";
+
+/** Direct chats of owners. Each test takes its own, since the host limits every chat's rate. */
+const FIRST_SPARE_OWNER = 100;
+const SPARE_OWNERS = Array.from({ length: 200 }, (_, index) => FIRST_SPARE_OWNER + index);
+/** This owner's chat is served by an agent that runs under Code Mode. */
+export const CODE_MODE_OWNER = 44;
+
+/** The real OpenClaw gateway in a scene's home, with its Telegram channel and its agent's model on loopback. */
+export class Gateway {
+  readonly scene: Scene;
+  readonly bot = new BotApi();
+  /** The model behind OpenClaw's own agent. */
+  readonly orchestrator = new ScriptedModel();
+  readonly hookToken = "made-up-hook-token";
+  port = 0;
+  #process?: ResultPromise;
+  #chats = 0;
+
+  constructor(scene: Scene) {
+    this.scene = scene;
+  }
+
+  get url() {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  get log() {
+    return readFileSync(join(this.scene.home.root, "gateway.log"), "utf8");
+  }
+
+  /** Writes OpenClaw's configuration, with `settings` as the plugin's. */
+  async configure(settings: object, plugins: object = {}) {
+    await this.bot.open();
+    const modelUrl = await this.orchestrator.serve(plainStage("openai-chat"));
+    this.port = await freePort();
+    const owners = [OWNER, OTHER_OWNER, CODE_MODE_OWNER, ...SPARE_OWNERS];
+    const allowFrom = [...owners, STRANGER].map(String);
+    const config = {
+      gateway: { mode: "local", bind: "loopback", port: this.port, auth: { mode: "token", token: "made-up" } },
+      hooks: { enabled: true, token: this.hookToken },
+      logging: { file: join(this.scene.home.root, "openclaw.log") },
+      update: { checkOnStart: false },
+      telemetry: { enabled: false },
+      discovery: { mdns: { mode: "off" } },
+      models: {
+        catalogRefresh: { enabled: false },
+        providers: {
+          mock: {
+            api: "openai-completions",
+            baseUrl: `${modelUrl}/v1`,
+            apiKey: "made-up",
+            models: [{ id: "m1", name: "m1" }],
+          },
+        },
+      },
+      agents: {
+        defaults: { model: { primary: "mock/m1" }, skipBootstrap: true, heartbeat: { every: "0m" } },
+        entries: { main: { default: true }, scripter: { tools: { codeMode: true } } },
+      },
+      bindings: [
+        { agentId: "scripter", match: { channel: "telegram", peer: { kind: "direct", id: String(CODE_MODE_OWNER) } } },
+        { agentId: "main", match: { channel: "telegram" } },
+      ],
+      session: { dmScope: "per-channel-peer" },
+      commands: { ownerAllowFrom: owners.map((id) => `telegram:${id}`) },
+      channels: {
+        telegram: {
+          enabled: true,
+          botToken: "1000:made-up",
+          apiRoot: this.bot.url,
+          dmPolicy: "allowlist",
+          allowFrom,
+          groupAllowFrom: allowFrom,
+          groups: { "*": { requireMention: false } },
+          streaming: { mode: "off" },
+        },
+      },
+      plugins: {
+        allow: ["telegram", "paneward"],
+        slots: { memory: "none" },
+        entries: { paneward: { enabled: true, config: settings } },
+        ...plugins,
+      },
+    };
+    mkdirSync(join(this.scene.home.dir, ".openclaw"), { recursive: true });
+    writeFileSync(join(this.scene.home.dir, ".openclaw/openclaw.json"), JSON.stringify(config));
+  }
+
+  /** Configures the gateway to load a copy of the build, which is quicker than installing it. */
+  async link(settings: object) {
+    const folder = join(this.scene.home.root, "plugin");
+    for (const part of ["package.json", "openclaw.plugin.json", "bin", "dist", "skills"]) {
+      cpSync(join(ROOT, part), join(folder, part), { recursive: true });
+    }
+    await this.configure(settings, { load: { paths: [folder] } });
+  }
+
+  async start() {
+    const seen = this.bot.calls.length;
+    const log = { file: join(this.scene.home.root, "gateway.log"), append: true };
+    const env = { ...this.scene.env, OPENCLAW_NO_RESPAWN: "1" };
+    const options = { cwd: this.scene.home.dir, env, extendEnv: false, stdout: log, stderr: log, reject: false };
+    this.#process = execa("openclaw", ["gateway", "run"], options);
+    const failure = this.#process.then(() => Promise.reject(new Error(`The gateway exited:\n${this.log}`)));
+    await Promise.race([failure, this.bot.until("the gateway", () => this.bot.calls.includes("getUpdates", seen))]);
+  }
+
+  async stop() {
+    this.#process?.kill();
+    await this.#process;
+  }
+
+  async close() {
+    await this.stop();
+    this.bot.close();
+    this.orchestrator.close();
+  }
+
+  /** Runs `openclaw`, which must succeed. */
+  cli(...args: string[]) {
+    return this.scene.exec("openclaw", args);
+  }
+
+  /** With no id, an owner's direct chat that no test has used. */
+  chat(id = FIRST_SPARE_OWNER + this.#chats++, threadId?: number) {
+    return new Chat(this.bot, id, threadId);
+  }
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as { port: number };
+  await once(server.close(), "close");
+  return port;
+}
