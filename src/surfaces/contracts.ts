@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { CATALOG } from "../operations/catalog/index.ts";
 import type { CatalogEntry, Operation } from "../operations/operation.ts";
 
-export type JsonSchema = z.core.JSONSchema.JSONSchema;
+export type JsonSchema = z.core.JSONSchema.JSONSchema & { type: "object" };
 
 /** A verb as another program sees it. */
 export interface Contract {
@@ -22,7 +22,8 @@ export function publicContracts(): Promise<Contract[]> {
 export function schemasOf({ input, output }: Pick<Operation, "input" | "output">): Omit<Contract, "entry"> {
   const convert = (schema: z.ZodMiniType): JsonSchema => {
     const { $schema: _, ...converted } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
-    return converted;
+    // A union of objects has no `type` of its own, and MCP asks for one.
+    return { ...converted, type: "object" };
   };
   return { input: convert(input), output: convert(output) };
 }

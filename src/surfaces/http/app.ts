@@ -26,8 +26,11 @@ const STATUSES: Record<ErrorCode, ContentfulStatusCode> = {
 };
 
 export function httpApp(server: Context, token: string, log: Log): Hono {
-  const contextOf = (c: Exchange): Context =>
-    callContext(server, { signal: c.req.raw.signal }, { callId: c.req.header("Idempotency-Key") });
+  const contextOf = (c: Exchange): Context => {
+    const callId = c.req.header("Idempotency-Key");
+    // A client that names its call may hang up and ask again, so the call goes on without it.
+    return callContext(server, { signal: callId ? server.signal : c.req.raw.signal }, { callId });
+  };
   const app = new Hono();
 
   app.use(async (c, next) => {
@@ -87,6 +90,8 @@ async function bodyOf(c: Exchange): Promise<unknown> {
   }
 }
 
-function tooLarge(): never {
+function tooLarge(c: Exchange): never {
+  // The rest of the body stays unread, so the connection cannot carry another request.
+  c.header("Connection", "close");
   throw new HTTPException(413, { message: `The request's body is larger than ${MAX_HTTP_BODY_BYTES / 2 ** 20} MB.` });
 }

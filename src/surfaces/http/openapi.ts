@@ -25,7 +25,7 @@ export function routeOf({ name }: CatalogEntry): string {
 }
 
 export async function openApiDocument(origin: string): Promise<object> {
-  const json = (schema: JsonSchema): object => ({ content: { "application/json": { schema } } });
+  const json = (schema: object): object => ({ content: { "application/json": { schema } } });
   const responses = (body: object): object => ({
     200: { description: "Done.", ...body },
     default: { description: "What went wrong, and what to do next.", ...json({ $ref: "#/components/schemas/Error" }) },

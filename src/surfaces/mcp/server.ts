@@ -22,7 +22,7 @@ export function mcpServer(tools: Tool[], context: Context): Server {
       name,
       description,
       inputSchema: input as { type: "object" },
-      outputSchema: output.type === "object" ? (output as { type: "object" }) : { ...output, type: "object" as const },
+      outputSchema: output as { type: "object" },
       annotations: { readOnlyHint: readOnly },
     })),
   }));
