@@ -17,6 +17,7 @@ export type Act =
   /** In `default` mode, a command with `permission` raises a dialog. One without must be harmless, like `echo`. */
   | { kind: "run"; command: string; permission: boolean }
   | { kind: "write"; path: string; content: string }
+  /** `before` and `after` are whole lines, without the last line end. */
   | { kind: "edit"; path: string; before: string; after: string }
   | { kind: "read"; path: string }
   | { kind: "tasks"; tasks: Task[] }

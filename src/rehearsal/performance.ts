@@ -58,8 +58,11 @@ export class Performance {
   async until<T>(what: string, check: (session: Session) => T | undefined): Promise<T> {
     const look = (session: Session): T | undefined => {
       this.#narrateEvents();
-      if (isLive(session)) return check(session);
-      throw new PanewardError("failed", `The session ended before ${what}: ${session.reason}`);
+      if (!isLive(session)) throw new PanewardError("failed", `The session ended before ${what}: ${session.reason}`);
+      const result = check(session);
+      const end = result === undefined && this.home.store.journal.last(session.id, "finished");
+      if (end) throw new PanewardError("failed", `The job ended before ${what}: ${end.reason ?? end.result}`);
+      return result;
     };
     const result = await awaitSession(this.context, this.session?.id ?? SESSION_NAME, look, PATIENCE_MS);
     if (result !== undefined) return result;

@@ -8,7 +8,7 @@ import { ask, edit, plan, read, runWithPermission, say } from "./steps.ts";
 const TASK = "Make the greeting friendlier";
 const FILE = "greet.js";
 const SOURCE = 'export function greet(name) {\n  return "Hello " + name;\n}\n';
-const [BEFORE, AFTER] = ['"Hello " + name', '"Welcome back, " + name + "!"'];
+const [BEFORE, AFTER] = ['  return "Hello " + name;', '  return "Welcome back, " + name + "!";'];
 const QUESTIONS = [
   { header: "Tone", text: "Which tone should the greeting take?", options: ["Formal", "Warm", "Playful"] },
   { header: "Words", text: "Which words should it open with?", options: ["Hi", "Good day"] },
@@ -134,9 +134,7 @@ export const SCENARIO: Check[] = [
 
 /** What the model received is the judge of what was typed. */
 function heard(show: Performance, text: string): Promise<Exchange> {
-  return show.until(`the model to be told "${text}"`, () =>
-    show.model.requests.find((request) => timesTold(request, text)),
-  );
+  return show.until(`the arrival of "${text}"`, () => show.model.requests.find((request) => timesTold(request, text)));
 }
 
 function insist(holds: boolean, otherwise: string): void {

@@ -36,6 +36,7 @@ export function plans(cast: Cast) {
     expect(scene.read("planned.txt")).toBe("built\n");
     expect(job.events("prompt").filter(({ prompt }) => prompt.kind === "plan")).toHaveLength(4);
     expect(job.events("finished", mark)).toMatchObject([{ result: "Built as planned." }]);
+    expect(job.events("user").filter((event) => event.typedInPane)).toEqual([]);
   });
 
   cast.testWith("plan", "resume")("a plan outlives its pane, and approving it resumes the work", async () => {
