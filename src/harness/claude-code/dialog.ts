@@ -6,6 +6,7 @@ const FRAME = /^(─{10}|▔{10})/;
 const NUMBERED_ROW = /^(?: {1,3}([❯↑↓]) | {3,5})(\d+)\.(?: (.*))?$/;
 const FOCUSED_ROW = /^( {1,3})❯ +(.*)$/;
 const SCROLL_NOTE = /^\s*([↑↓] \d+ more|\+\d+ more options)/;
+const ENDS_ROW = new RegExp(`${SCROLL_NOTE.source}|^ {7}(Next|Submit)$`);
 
 export interface Row {
   /** Counted from 1, as shown. In a list without numbers, its place. */
@@ -69,7 +70,7 @@ function numberedRows(lines: string[]): { start: number; rows: Row[] } | undefin
     if (rows[0] && number !== rows[0].number - 1) break;
     const below = lines.slice(index + 1, start);
     const indent = line.indexOf(`${digits}.`) + 1;
-    const stop = below.findIndex((next) => next.trim() && (next.search(/\S/) <= indent || SCROLL_NOTE.test(next)));
+    const stop = below.findIndex((next) => next.trim() && (next.search(/\S/) <= indent || ENDS_ROW.test(next)));
     const label = joined([first, ...(stop < 0 ? below : below.slice(0, stop))]);
     rows.unshift({ number, label, focused: mark === "❯", line });
     start = index;

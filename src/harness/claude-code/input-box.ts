@@ -1,5 +1,5 @@
 import type { Screen } from "../../core/terminal.ts";
-import { styledRows } from "../shared/styled.ts";
+import { type Run, styledRows, textOf } from "../shared/styled.ts";
 
 /** Past messages and a dialog's focus have the same glyph, but a plain space after it. */
 export const PROMPT_GLYPH = "❯\u00a0";
@@ -31,12 +31,11 @@ export function findInputBox({ lines, styled }: Screen): ShownBox | null {
   const marker = [PROMPT_GLYPH, SHELL_GLYPH].find((glyph) => first.startsWith(glyph)) ?? scrolled;
   if (!marker) return null;
 
-  const text = lines
-    .slice(top + 1, bottom)
-    .map((line) => line.slice(2))
+  const rows = styledRows(styled.slice(0, bottom)).slice(top + 1);
+  const draft = rows
+    .map((runs) => typedText(runs).slice(2))
     .join("\n")
     .trim();
-  const draft = scrolled || !isPlaceholder(styled.slice(0, top + 2)) ? text : "";
   const holding = lines.findLastIndex((line, row) => row < top && row >= top - NOTICE_ROWS && HOLDING.test(line));
   return {
     marker,
@@ -46,9 +45,7 @@ export function findInputBox({ lines, styled }: Screen): ShownBox | null {
   };
 }
 
-/** A placeholder is dim, except for the cursor on its first letter. */
-function isPlaceholder(rowsDownToIt: string[]): boolean {
-  const runs = styledRows(rowsDownToIt).at(-1) ?? [];
-  const bright = runs.filter(({ dim, reverse }) => !dim && !reverse).map(({ text }) => text);
-  return runs.some(({ dim, text }) => dim && text.trim()) && /^[❯!]\s*$/.test(bright.join(""));
+/** Placeholders and suggestions are dim, except for the cursor on their first letter. */
+function typedText(runs: Run[]): string {
+  return textOf(runs.filter(({ dim, reverse }, index) => !dim && !(reverse && runs[index + 1]?.dim)));
 }

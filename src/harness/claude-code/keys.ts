@@ -1,8 +1,8 @@
 import { PanewardError } from "../../core/errors.ts";
 import type { Typist } from "../../core/harness.ts";
 
-/** Each key deletes a line or a line end, and does nothing once the field is empty. */
-const DELETIONS: string[] = [...Array(40).fill("C-u"), ...Array(40).fill("C-k")];
+/** Each key deletes a line or a line end, and does nothing once the field is empty. A longer burst is read as text. */
+const DELETIONS: string[] = [...Array(8).fill("C-u"), ...Array(8).fill("C-k")];
 
 export function refusal(message: string): PanewardError {
   return new PanewardError("refused", message, "Look at the pane with `acc screen`, or attach to it.");

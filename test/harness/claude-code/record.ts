@@ -65,7 +65,7 @@ try {
   const job = await scene.launch("Plan it", "--permission-mode", "plan");
   let prompt = await job.prompt("dialog");
   await snap(job, "start-up dialog");
-  await job.acc("form", "3");
+  await job.acc("approve", "--choice", "3");
   await job.prompt("question");
   await snap(job, "question");
   await job.tmux("send-keys", "1");
