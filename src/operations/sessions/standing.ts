@@ -31,9 +31,15 @@ export const standingSchema = z.object({
 
 export type Standing = z.output<typeof standingSchema>;
 
-export function standingOf(store: Store, session: Session): Standing {
+export async function standingOf(store: Store, session: Session): Promise<Standing> {
   const { id, model } = session;
-  const totals = store.usage.byModel(id);
+  let totals = store.usage.byModel(id);
+  const unknown = totals.filter((total) => total.usd === null && !store.records("price").get(total.model));
+  if (unknown.length > 0) {
+    const { priceModels } = await import("../lifecycle/prices.ts");
+    await priceModels(store, unknown.map((total) => total.model));
+    totals = store.usage.byModel(id);
+  }
   const listedWindow = (name: string): number | undefined => store.records<Price>("price").get(name)?.contextWindow;
   return {
     ...viewOf(session),

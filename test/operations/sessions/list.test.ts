@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { desk } from "../calling.ts";
+
+test("sessions that need someone come first, and old ones are counted", async () => {
+  const { add, call } = desk();
+  add({ name: "old", state: "ended", updatedAt: 0 });
+  add({ name: "done", state: "ended" });
+  add({ name: "asks", updatedAt: 1, prompt: { kind: "plan", plan: "", id: "p1", audience: "person" } });
+  add({ name: "sleeps" });
+  const { sessions, more } = await call("list");
+  expect([sessions.map(({ name }) => name), more]).toEqual([["asks", "sleeps", "done"], 1]);
+  expect((await call("list", { all: true })).sessions).toHaveLength(4);
+});
+
+test("a launch that was cut off before its pane is found and ended", async () => {
+  const { add, call } = desk();
+  add({ state: "starting" });
+  expect((await call("list")).sessions).toMatchObject([{ state: "ended", reason: "Its start was cut off." }]);
+});
