@@ -59,7 +59,10 @@ export class Control {
     for (const line of lines) {
       if (this.#block) this.#continueBlock(this.#block, line);
       else if (line.startsWith("%begin ")) this.#block = { guard: line.slice("%begin ".length), lines: [] };
-      else changed ||= /^%(output|layout-change|window-|unlinked-window-close|client-|session-changed)/.test(line);
+      else
+        changed ||= /^%(output|layout-change|window-|unlinked-window-close|client-|session-changed|subscription-)/.test(
+          line,
+        );
     }
     if (changed) this.#onChange();
   }

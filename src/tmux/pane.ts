@@ -48,6 +48,14 @@ export class PaneLink implements Keyboard {
 
   /** Null when the pane or its server is gone. */
   async capture(): Promise<Snapshot | null> {
+    const snapshot = await this.#capture();
+    if (snapshot?.death?.status !== null || snapshot.death.signal !== null) return snapshot;
+    // tmux 3.3 can miss the signal that tells how the process ended. The end of any other child makes up for it.
+    await this.#run("run-shell true").catch(() => {});
+    return this.#capture();
+  }
+
+  async #capture(): Promise<Snapshot | null> {
     const { id } = this.#pane;
     const wasConnected = this.#control?.closed === false;
     let blocks: string[][];
@@ -55,7 +63,7 @@ export class PaneLink implements Keyboard {
       blocks = await this.#run(`display -p -t ${id} '${FACTS}' ; capture-pane -p -t ${id} ; capture-pane -ep -t ${id}`);
     } catch (error) {
       // `attach -d` throws out every other client, ours too, and leaves the pane alive.
-      if (error instanceof ControlClosed) return wasConnected ? this.capture() : null;
+      if (error instanceof ControlClosed) return wasConnected ? this.#capture() : null;
       if (/can't find|no current/.test(String(error))) return null;
       throw error;
     }
@@ -147,6 +155,8 @@ export class PaneLink implements Keyboard {
   #run(commands: string): Promise<string[][]> {
     if (!this.#control || this.#control.closed) {
       this.#control = new Control(this.#pane.socket, this.#pane.id, this.#onChange);
+      // Where tmux misses a death, its hook does not run either. It looks at a subscription each second.
+      this.#control.run(`refresh-client -B 'dead:${this.#pane.id}:#{pane_dead}'`).catch(() => {});
     }
     return this.#control.run(commands);
   }

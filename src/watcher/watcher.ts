@@ -18,7 +18,7 @@ import { PaneTypist } from "./typist.ts";
 /** The least time between two looks: short while keys wait on the screen, longer while a spinner turns. */
 const LOOK_GAP_MS = { typing: 3, watching: 20 };
 /** Covers a missed event. */
-const SAFETY_CHECK_MS = { working: 3000, resting: 30_000 };
+const SAFETY_CHECK_MS = { exiting: 50, working: 3000, resting: 30_000 };
 const RETRY_MS = 1000;
 const GENTLE_EXIT_MS = 10_000;
 const LAST_LINES = 15;
@@ -117,8 +117,8 @@ export class Watcher {
     this.#rounds.attached = snapshot.attached;
     this.#courier.job?.typist.notify();
     this.#exit?.typist.notify();
-    if (this.#exit) this.#alarm.ringBy(this.#exit.deadline);
-    else this.#act(this.#sight, now);
+    if (!this.#exit) this.#act(this.#sight, now);
+    if (this.#exit) this.#alarm.ringBy(now + SAFETY_CHECK_MS.exiting);
     if (first) this.#ledger.update({ watcherPid: process.pid });
     const resting = reading.state === "idle" || reading.state === "waiting";
     this.#alarm.ringBy(now + (resting ? SAFETY_CHECK_MS.resting : SAFETY_CHECK_MS.working));
@@ -194,7 +194,6 @@ export class Watcher {
     const tree = processesOf(store, id, this.#pane.pid);
     const exit = { ending: request.intent, deadline: Date.now() + GENTLE_EXIT_MS, typist, tree };
     this.#exit = exit;
-    this.#alarm.ringBy(exit.deadline);
     this.#driver.exit(typist).catch(() => {
       exit.deadline = 0;
       this.#lookSoon();

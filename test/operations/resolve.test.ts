@@ -10,7 +10,10 @@ test("a session goes by its name in any case, its id, a unique start of that, or
   }
   await expect(call("status", { session: "ab" })).rejects.toMatchObject({ code: "usage" });
   await expect(call("status", { session: "" })).rejects.toMatchObject({ code: "usage" });
-  await expect(call("status", { session: "fix-atuh" })).rejects.toMatchObject({ code: "not_found", hint: "Did you mean Fix-Auth?" });
+  await expect(call("status", { session: "fix-atuh" })).rejects.toMatchObject({
+    code: "not_found",
+    hint: "Did you mean Fix-Auth?",
+  });
 });
 
 test("without a name, it is the caller's own or the only one; else the choices are listed", async () => {

@@ -17,7 +17,10 @@ test("an empty file means the defaults, and curly quotes inside a value stay", (
 
 test.each([
   [{ maxSession: 3 }, 'There is no "maxSession". Did you mean maxSessions?'],
-  [{ harnesses: { codex: { defaultmodel: "m" } } }, 'There is no "harnesses.codex.defaultmodel". Did you mean defaultModel?'],
+  [
+    { harnesses: { codex: { defaultmodel: "m" } } },
+    'There is no "harnesses.codex.defaultmodel". Did you mean defaultModel?',
+  ],
   [{ maxSessions: "3" }, '"maxSessions" must be a number, not "3".'],
   [{ maxSessions: 0 }, '"maxSessions" must be more than 0, not 0.'],
   [{ planApproval: "never" }, '"planApproval" must be one of ask, delegate, approve, not "never".'],
@@ -30,7 +33,10 @@ test.each([
 test("the plugin's config overrides the file's, key by key", () => {
   const { store, context } = desk({ maxSessions: 3, harnesses: { codex: { allowedModels: ["a"] } } });
   store.records("settings").set("plugin", { harnesses: { codex: { defaultModel: "a" } } });
-  expect(context().settings).toMatchObject({ maxSessions: 3, harnesses: { codex: { allowedModels: ["a"], defaultModel: "a" } } });
+  expect(context().settings).toMatchObject({
+    maxSessions: 3,
+    harnesses: { codex: { allowedModels: ["a"], defaultModel: "a" } },
+  });
 });
 
 test("a broken config keeps nobody from looking or stopping", async () => {

@@ -77,7 +77,12 @@ test("a plan after its turn's end is announced once, and finishes no job", () =>
   see(idle);
   const [first, , second] = events("prompt", "settled", "finished");
   expect(first.prompt.id).not.toBe(second.prompt.id);
-  expect(events("prompt", "settled", "finished").map(({ type }) => type)).toEqual(["prompt", "settled", "prompt", "settled"]);
+  expect(events("prompt", "settled", "finished").map(({ type }) => type)).toEqual([
+    "prompt",
+    "settled",
+    "prompt",
+    "settled",
+  ]);
 });
 
 test("a compaction finishes no job", () => {
@@ -102,7 +107,12 @@ test("an unknown screen reaches a person once it stands still, or has moved for 
   expect([still.see(unknown, 0, "Update?"), still.see(unknown, 2500, "Update?")]).toEqual(["idle", "waiting"]);
   expect(still.events("prompt")).toMatchObject([{ prompt: { kind: "dialog", text: "Update?", audience: "person" } }]);
   const moving = watched();
-  expect([0, 5000, 10_000, 16_000].map((now) => moving.see(unknown, now, `${now}`))).toEqual(["idle", "idle", "idle", "waiting"]);
+  expect([0, 5000, 10_000, 16_000].map((now) => moving.see(unknown, now, `${now}`))).toEqual([
+    "idle",
+    "idle",
+    "idle",
+    "waiting",
+  ]);
 });
 
 test("each queued message is confirmed by its own echo, also when the harness joins them", () => {

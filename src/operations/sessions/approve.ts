@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { PanewardError } from "../../core/errors.ts";
-import type { Answer, Prompt } from "../../core/prompt.ts";
+import type { Answer } from "../../core/prompt.ts";
 import { optional } from "../../core/schema.ts";
+import { answersItself } from "../../core/unattended.ts";
 import { defineOperation } from "../operation.ts";
-import { answerFields, answerPrompt, waitingSession } from "./answering.ts";
+import { answerFields, answerPrompt, type Waiting, waitingSession } from "./answering.ts";
 import { presentSent, sentSchema } from "./sent.ts";
 
 export default defineOperation({
@@ -16,16 +17,19 @@ export default defineOperation({
   examples: ["approve", "approve -s fix-auth --always", "approve --choice 2"],
   async run(input, context) {
     const session = await waitingSession(context, input, ["plan", "permission", "dialog"]);
-    return answerPrompt(context, session, approvalOf(session.prompt, input));
+    return answerPrompt(context, session, approvalOf(session, input));
   },
   present: presentSent,
 });
 
 /** With no choice named, an approval grants the least that it can. */
-export function approvalOf(prompt: Prompt, { always, choice }: { always?: boolean; choice?: number }): Answer {
+export function approvalOf(
+  { prompt, unattended }: Waiting,
+  { always, choice }: { always?: boolean; choice?: number },
+): Answer {
   if (prompt.kind === "plan") {
     if (always || choice) throw new PanewardError("usage", "A plan has no choices: approve, revise or reject it.");
-    return { kind: "approve", mode: "default" };
+    return { kind: "approve", mode: answersItself(unattended) ? "auto" : "default" };
   }
   const choices = prompt.kind === "permission" ? prompt.choices : [];
   const labels = prompt.kind === "dialog" ? prompt.options : choices.map(({ label }) => label);

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import { PanewardError } from "../../core/errors.ts";
 import { isPlainlyFormAnswer, parseFormAnswer } from "../../core/form-answer.ts";
-import type { Answer, Prompt } from "../../core/prompt.ts";
+import type { Answer } from "../../core/prompt.ts";
 import { described } from "../../core/schema.ts";
 import { defineOperation } from "../operation.ts";
 import { resolveSession } from "../resolve.ts";
 import { ensureWatcher } from "../revive.ts";
-import { answerFields, answerPrompt, waitingSession } from "./answering.ts";
+import { answerFields, answerPrompt, type Waiting, waitingSession } from "./answering.ts";
 import { approvalOf } from "./approve.ts";
 import { sendText } from "./sending.ts";
 import { presentSent, sentSchema } from "./sent.ts";
@@ -33,13 +33,14 @@ export default defineOperation({
     const pinned = { session: session.id, prompt: input.prompt ?? session.prompt?.id };
     if (pinned.prompt === undefined) return sendText(context, session, input.text);
     const waiting = await waitingSession(context, pinned, ["question", "plan", "permission", "dialog"]);
-    const answer = plainAnswer(waiting.prompt, input.text.trim());
+    const answer = plainAnswer(waiting, input.text.trim());
     return answer ? answerPrompt(context, waiting, answer) : sendText(context, waiting, input.text);
   },
   present: presentSent,
 });
 
-function plainAnswer(prompt: Prompt, text: string): Answer | undefined {
+function plainAnswer(session: Waiting, text: string): Answer | undefined {
+  const { prompt } = session;
   if (prompt.kind === "question") {
     const { questions } = prompt;
     if (isPlainlyFormAnswer(text, questions)) return { kind: "form", answers: parseFormAnswer(text, questions) };
@@ -48,9 +49,9 @@ function plainAnswer(prompt: Prompt, text: string): Answer | undefined {
       ? { kind: "form", answers: [{ picks: [], text }] }
       : undefined;
   }
-  if (prompt.kind !== "plan" && /^\d{1,2}$/.test(text)) return approvalOf(prompt, { choice: Number(text) });
+  if (prompt.kind !== "plan" && /^\d{1,2}$/.test(text)) return approvalOf(session, { choice: Number(text) });
   if (prompt.kind === "dialog") return undefined;
-  if (APPROVE.test(text)) return approvalOf(prompt, {});
+  if (APPROVE.test(text)) return approvalOf(session, {});
   if (REJECT.test(text)) return { kind: "reject" };
   const feedback = REVISE.exec(text)?.[1];
   if (feedback) return { kind: "revise", text: feedback };

@@ -37,7 +37,10 @@ export async function standingOf(store: Store, session: Session): Promise<Standi
   const unknown = totals.filter((total) => total.usd === null && !store.records("price").get(total.model));
   if (unknown.length > 0) {
     const { priceModels } = await import("../lifecycle/prices.ts");
-    await priceModels(store, unknown.map((total) => total.model));
+    await priceModels(
+      store,
+      unknown.map((total) => total.model),
+    );
     totals = store.usage.byModel(id);
   }
   const listedWindow = (name: string): number | undefined => store.records<Price>("price").get(name)?.contextWindow;

@@ -14,7 +14,10 @@ test("cost is the harness's own figure, else the table's, else unpriced; a respo
 
   // Haiku 4.5 costs $1, $5, $0.10 and $1.25 for a million tokens of these kinds.
   const expected = (1000 * 1 + 2000 * 5 + 10_000 * 0.1 + 4000 * 1.25) / 1e6;
-  expect((await call("status", { session: listed.name })).usage).toMatchObject({ tokens, usd: expect.closeTo(expected, 6) });
+  expect((await call("status", { session: listed.name })).usage).toMatchObject({
+    tokens,
+    usd: expect.closeTo(expected, 6),
+  });
   const { total, groups } = await call("stats", { by: "harness" });
   expect(groups[0].rows).toMatchObject([
     { key: "opencode", usd: 0.5 },

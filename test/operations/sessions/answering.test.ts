@@ -7,7 +7,15 @@ const choices = [
   { label: "Yes, and stop asking", effect: "wider" },
   { label: "No", effect: "deny" },
 ];
-const permission = { kind: "permission", title: "Bash", calls: [], text: "rm x", choices, id: "p2", audience: "person" };
+const permission = {
+  kind: "permission",
+  title: "Bash",
+  calls: [],
+  text: "rm x",
+  choices,
+  id: "p2",
+  audience: "person",
+};
 const model = { role: "orchestrator" };
 
 /** A suspended session with a prompt. An answer that is taken is settled, and then fails to find a harness to resume. */

@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { chooseModel, choosePlanReviewer } from "../../../src/operations/sessions/choices.ts";
 import { checkedName, nameFor } from "../../../src/operations/sessions/names.ts";
@@ -21,7 +21,10 @@ test.each([
   [{}, "failed", /Claude Code is not installed/],
 ])("a launch with %j fails and leaves no session", async (input, code, message) => {
   const { call, store } = desk();
-  await expect(call("launch", { task: "go", ...input })).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+  await expect(call("launch", { task: "go", ...input })).rejects.toMatchObject({
+    code,
+    message: expect.stringMatching(message),
+  });
   expect(store.sessions.live()).toEqual([]);
 });
 
@@ -52,7 +55,9 @@ test("a worker cannot nest without end, nor give a child rights that it lacks", 
   const from = (fields) => ({ env: { PANEWARD_SESSION: add(fields).id } });
   const deep = from({ origin: { role: "orchestrator", depth: 2 } });
   await expect(call("launch", { task: "go" }, deep)).rejects.toThrow(/nested 2 deep/);
-  await expect(call("launch", { task: "go", permissionMode: "bypassPermissions" }, from({}))).rejects.toThrow(/must ask/);
+  await expect(call("launch", { task: "go", permissionMode: "bypassPermissions" }, from({}))).rejects.toThrow(
+    /must ask/,
+  );
 });
 
 test("an allow-list binds named models and the default alike", () => {
@@ -74,9 +79,12 @@ test.each([
   ["orchestrator", "delegate", "approve", "orchestrator"],
   ["orchestrator", "delegate", "ask", "person"],
   ["orchestrator", "ask", "approve", "person"],
-])("a %s's launch under planApproval %s, asking for %s, puts plans to the %s", (role, planApproval, named, reviewer) => {
-  expect(choosePlanReviewer(desk({ planApproval }).context({ role }), named)).toBe(reviewer);
-});
+])(
+  "a %s's launch under planApproval %s, asking for %s, puts plans to the %s",
+  (role, planApproval, named, reviewer) => {
+    expect(choosePlanReviewer(desk({ planApproval }).context({ role }), named)).toBe(reviewer);
+  },
+);
 
 test("any task gives a name that is allowed", async () => {
   expect(nameFor("Please fix the auth middleware bug")).toBe("fix-auth-middleware");
