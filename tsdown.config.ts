@@ -14,6 +14,9 @@ function writeBuildId({ outDir }: { outDir: string }): void {
 
 const shared: UserConfig = {
   platform: "node",
+  // Node starts CommonJS a few milliseconds sooner than ES modules.
+  format: "cjs",
+  checks: { legacyCjs: false },
   dts: false,
   report: false,
   // The gateway resolves its own modules for a plugin.
@@ -28,13 +31,11 @@ export default defineConfig([
     entry: {
       acc: "src/surfaces/cli/main.ts",
       errand: "src/operations/errand.ts",
-      plugin: "index.ts",
       watcher: "src/watcher/main.ts",
     },
-    // Node starts CommonJS a few milliseconds sooner than ES modules.
-    format: "cjs",
-    checks: { legacyCjs: false },
   },
+  // The gateway wants every tool's schema at once. In a shared build, that would split the command's chunks.
+  { ...shared, entry: { plugin: "index.ts" }, outputOptions: { codeSplitting: false } },
   // OpenCode loads this one, and takes a single ES module.
   { ...shared, entry: { "opencode-plugin": "src/harness/opencode/plugin/index.ts" }, format: "esm" },
 ]);

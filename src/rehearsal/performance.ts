@@ -15,6 +15,7 @@ import type { ScriptedModel } from "./model.ts";
 
 export const SESSION_NAME = "rehearsal";
 const PATIENCE_MS = 60_000;
+const DRAWING_MS = 10_000;
 
 /** One session in a throw-away home, driven as a person would, and narrated to whoever asked for it. */
 export class Performance {
@@ -76,15 +77,17 @@ export class Performance {
     return prompt as Prompt & { kind: Kind };
   }
 
-  /** Keeps the screen as it is now, if there is a pane. */
-  async photograph(name: string): Promise<void> {
+  /** Keeps the screen, if there is a pane. A log can be ahead of the screen, so it waits a moment for `subject`. */
+  async photograph(name: string, subject = ""): Promise<void> {
     const pane = this.session?.pane;
     if (!pane) return;
     const tmux = execa({ env: this.home.env, extendEnv: false, reject: false, stripFinalNewline: false });
-    for (const [extension, flags] of Object.entries({ txt: "-p", ansi: "-pe" })) {
-      const { stdout, failed } = await tmux`tmux -u -S ${pane.socket} capture-pane ${flags} -t ${pane.id}`;
-      if (!failed) this.screens.set(`${name}.${extension}`, stdout);
-    }
+    const capture = async (flags: string): Promise<string> =>
+      (await tmux`tmux -u -S ${pane.socket} capture-pane ${flags} -t ${pane.id}`).stdout;
+    const deadline = Date.now() + DRAWING_MS;
+    let plain = await capture("-p");
+    while (!plain.includes(subject) && Date.now() < deadline) plain = await capture("-p");
+    this.screens.set(`${name}.txt`, plain).set(`${name}.ansi`, await capture("-pe"));
   }
 
   #narrateEvents(): void {

@@ -91,7 +91,7 @@ async function playScenario(show: Performance): Promise<StepReport[]> {
   const steps = SCENARIO.map(({ name, claim }): StepReport => ({ name, claim, outcome: "not reached", problem: null }));
   for (const [index, { name, claim, play }] of SCENARIO.entries()) {
     try {
-      await play(show, () => show.photograph(`${index + 1}-${name}`));
+      await play(show, (subject) => show.photograph(`${index + 1}-${name}`, subject));
       steps[index] = { name, claim, outcome: "holds", problem: null };
     } catch (error) {
       if (show.context.signal?.aborted) throw new PanewardError("failed", "The rehearsal was cancelled.");

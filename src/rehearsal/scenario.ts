@@ -25,8 +25,8 @@ export interface Check {
   name: string;
   /** What has been shown if it holds. */
   claim: string;
-  /** Throws if it does not hold. `look` keeps the screen at the moment that matters. */
-  play(show: Performance, look: () => Promise<void>): Promise<void>;
+  /** Throws if it does not hold. `look` keeps the screen once it shows the subject. */
+  play(show: Performance, look: (subject: string) => Promise<void>): Promise<void>;
 }
 
 /** One job from launch to stop. Each check starts where the one before it ended. */
@@ -47,7 +47,7 @@ export const SCENARIO: Check[] = [
       );
       await show.acc("launch", { task: TASK, name: SESSION_NAME, permissionMode: "plan" }, `"${TASK}"`);
       await heard(show, TASK);
-      await look();
+      await look(TASK);
     },
   },
   {
@@ -55,7 +55,7 @@ export const SCENARIO: Check[] = [
     claim: "a form is read whole, and answered with a choice and free text",
     async play(show, look) {
       const { questions } = await show.prompt("question");
-      await look();
+      await look("Playful");
       const shown = questions.map(({ text, options }) => [text, options.map((option) => option.label)]);
       insist(`${shown}` === `${QUESTIONS.map(({ text, options }) => [text, options])}`, "The form was misread.");
       await show.acc("form", { answers: ANSWERS }, `'${ANSWERS}'`);
@@ -68,7 +68,7 @@ export const SCENARIO: Check[] = [
     claim: "a plan arrives in full",
     async play(show, look) {
       const prompt = await show.prompt("plan");
-      await look();
+      await look("Open with the new words");
       insist(prompt.plan.trim() === FIRST_PLAN, "The plan was misread.");
     },
   },
@@ -79,7 +79,7 @@ export const SCENARIO: Check[] = [
       await show.acc("revise", { text: FEEDBACK }, `"${FEEDBACK}"`);
       await heard(show, FEEDBACK);
       const prompt = await show.prompt("plan");
-      await look();
+      await look("Copy greet.js");
       insist(prompt.plan.trim() === SECOND_PLAN, "The revised plan was misread.");
     },
   },
@@ -89,7 +89,7 @@ export const SCENARIO: Check[] = [
     async play(show, look) {
       await show.acc("approve");
       const prompt = await show.prompt("permission");
-      await look();
+      await look(COMMAND);
       insist(JSON.stringify(prompt).includes(COMMAND), "The permission does not show its command.");
       insist(!existsSync(join(show.cwd, COPY)), "The command ran before it was approved.");
       await show.acc("approve");
@@ -103,7 +103,7 @@ export const SCENARIO: Check[] = [
       const edited = (): boolean => readFileSync(join(show.cwd, FILE), "utf8").includes(AFTER);
       // Only some harnesses ask before they edit.
       const asks = await show.until("the edit", ({ prompt }) => (edited() ? false : prompt ? true : undefined));
-      await look();
+      await look(FILE);
       if (asks) {
         await show.prompt("permission");
         await show.acc("approve");
@@ -118,7 +118,7 @@ export const SCENARIO: Check[] = [
     claim: "the job ends with the agent's last words",
     async play(show, look) {
       const end = await show.until("the job's end", () => show.events().find((event) => event.type === "finished"));
-      await look();
+      await look("is warmer now");
       insist(end.outcome === "completed" && end.result === RESULT, `The job ended as ${end.outcome}: ${end.result}`);
     },
   },
