@@ -46,7 +46,7 @@ export interface Worktree {
   removedAt?: number;
   /** The ref that holds what was discarded. */
   recoveryRef?: string;
-  /** Some of its work has been merged. */
+  /** Its work has landed through paneward, which therefore removes it once its session has no pane. */
   landed?: boolean;
   pr?: PullRequest;
 
@@ -56,7 +56,9 @@ export interface Worktree {
   shown?: { person?: string; orchestrator?: string };
   /** paneward's own commit of leftover files gave the changes a new id; they still go by the old one. */
   alias?: { id: string; knownAs: string };
+  /** When a decision was last asked for, and on which changes. */
   askedAt?: number;
+  askedAbout?: string;
   /** The decision is the person's, whatever the strategy. */
   escalated?: boolean;
   postponed?: boolean;
@@ -82,4 +84,9 @@ export const RESTING_EVENTS = ["finished", "suspended", "ended"] as const;
 /** When its pull request should be looked at next, if it has an open one. */
 export function nextPullRequestCheck(worktree: Worktree, everySec: number): number | undefined {
   return worktree.pr?.state === "open" && holdsWorktree(worktree) ? worktree.pr.checkedAt + everySec * 1000 : undefined;
+}
+
+/** Its state while the agent is in the middle of a turn. */
+export function stateWhileBusy({ state, pr }: Worktree): WorktreeState {
+  return state === "conflict resolving" ? state : pr?.state === "open" ? "pr open" : "active";
 }

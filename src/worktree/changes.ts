@@ -25,7 +25,7 @@ export interface Changes {
   commits: { id: string; subject: string }[];
   files: FileChange[];
   uncommitted: string[];
-  /** Repositories inside it whose files cannot be committed. */
+  /** Never committed: repositories inside it, and provisioned files that git does not ignore. */
   leftOut: string[];
 }
 
@@ -44,7 +44,7 @@ export async function readChanges(survey: Survey): Promise<Changes> {
     repo.list(["log", `--max-count=${MAX_COMMITS}`, "--format=%H %s", head, "--not", ...bases, "--"]),
   ]);
   const stats = await repo.list(["diff-tree", "-r", "-z", "--numstat", "--no-renames", fork, tree]);
-  const id = createHash("sha256").update(`${head} ${tree}`).digest("hex").slice(0, 8);
+  const id = changesId(head, tree);
   return {
     id: worktree.alias?.id === id ? worktree.alias.knownAs : id,
     head,
@@ -53,8 +53,12 @@ export async function readChanges(survey: Survey): Promise<Changes> {
     commits: commits.map((row) => ({ id: row.slice(0, head.length), subject: row.slice(head.length + 1) })),
     files: stats.map(parseStat),
     uncommitted: dirt.files,
-    leftOut: dirt.nested,
+    leftOut: [...dirt.nested, ...dirt.exposed],
   };
+}
+
+export function changesId(head: string, tree: string): string {
+  return createHash("sha256").update(`${head} ${tree}`).digest("hex").slice(0, 12);
 }
 
 function parseStat(row: string): FileChange {

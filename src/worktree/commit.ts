@@ -46,6 +46,9 @@ export async function commitLeftovers(survey: Survey, changes: Changes, message:
 
   if (!unfinished && changes.tree === (await checkout.treeOf(changes.head))) return changes.head;
   await stageWork(checkout, await survey.dirt());
+  if ((await checkout.run(["write-tree"])) !== changes.tree) {
+    throw new PanewardError("refused", "The worktree's files changed just now.", "Look at them again: acc diff");
+  }
   const text = unfinished ? `Merge ${survey.worktree.base} into ${survey.worktree.branch}` : message;
   const { ok, complaint } = await checkout.attempt(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
     input: text,
@@ -85,6 +88,6 @@ export async function refuseCopiedFiles(survey: Survey, tip: string, known: stri
   const leaked = [...new Set(added.filter((path) => copied.has(path)))];
   if (leaked.length === 0) return;
   throw new Fixable(
-    `The branch's commits add ${named(leaked)}, which was copied in by .worktreeinclude and must stay out of git. The commits must be rewritten without it.`,
+    `The branch's commits add ${named(leaked)}, which came from .worktreeinclude or the set-up script and must stay out of git. The commits must be rewritten without it.`,
   );
 }

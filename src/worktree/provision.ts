@@ -49,12 +49,12 @@ export function placeFor(container: string, sessionName: string): { path: string
 }
 
 /**
- * Tells git of a new, still empty checkout, and returns git's own folder for it. Git trips over a
- * worktree that another git is just registering, so the caller keeps two of these from running at once.
+ * Tells git of a new, still empty checkout, on a branch that exists unless `from` starts it. Returns git's own
+ * folder for it. Git trips over a worktree that another git is just registering, so callers take turns.
  */
-export async function register(repo: Git, path: string, commit: string, branch: string | null): Promise<string> {
-  const exists = branch !== null && (await repo.commitOf(`refs/heads/${branch}`));
-  const target = exists ? [path, branch] : [...(branch === null ? ["--detach"] : ["-b", branch]), path, commit];
+export async function register(repo: Git, path: string, branch: string | null, from: string | null): Promise<string> {
+  const target =
+    from === null ? [path, `${branch}`] : [...(branch === null ? ["--detach"] : ["-b", branch]), path, from];
   await repo.run(["worktree", "add", "--quiet", "--no-checkout", ...target]);
   return repo.at(path).run(["rev-parse", "--absolute-git-dir"]);
 }

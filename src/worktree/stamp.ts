@@ -5,7 +5,7 @@ import { join } from "node:path";
 export interface Stamp {
   /** The branch that the worktree was made for, whose name is never used twice. */
   branch: string;
-  /** The files that came from `.worktreeinclude`, which are never committed. */
+  /** The files that came from `.worktreeinclude` or the set-up script, which are never committed. */
   copied: string[];
   /** When provisioning ended: what is older is nobody's work. */
   readyAt: number;

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Worktree, WorktreeState } from "../core/worktree.ts";
+import { stateWhileBusy, type Worktree, type WorktreeState } from "../core/worktree.ts";
 import type { Git } from "./git.ts";
 import { type Landing, landingOf } from "./landing.ts";
 import type { Checkout, Overview } from "./overview.ts";
@@ -94,18 +94,26 @@ export class Survey {
 
   /** Its place in the lifecycle. `busy` says whether its agent is in the middle of a turn. */
   async state(busy: boolean): Promise<WorktreeState> {
-    const { conflict, pr, strategy, landed, state } = this.worktree;
-    if (busy) return conflict && this.unfinished ? "conflict resolving" : pr?.state === "open" ? "pr open" : "active";
+    const { pr, strategy, state } = this.worktree;
+    if (busy) return stateWhileBusy(this.worktree);
     if (await this.hasWork()) {
       if (pr?.state === "open") return "pr open";
       return strategy === "manual" ? "active" : "needs decision";
     }
     if (state === "cleanup failed") return state;
+    const outcome = await this.outcome();
+    return outcome === "no change" && strategy === "manual" && this.checkout ? "active" : outcome;
+  }
+
+  /** What became of its work, for one that holds none. */
+  async outcome(): Promise<"merged" | "released" | "dismissed" | "no change"> {
     const landing = await this.landing();
-    if (landing !== "untouched") return landing;
+    if (landing === "merged" || landing === "released") return landing;
+    const { landed, state } = this.worktree;
     if (landed) return "merged";
-    if (this.tips.length === 0 && state !== "active" && state !== "no change") return "dismissed";
-    return strategy === "manual" && this.checkout ? "active" : "no change";
+    if (this.tips.length > 0 || state === "active" || state === "cleanup failed") return "no change";
+    // Its folder and branch were deleted by hand, so what was last known stands.
+    return state === "merged" || state === "released" || state === "no change" ? state : "dismissed";
   }
 
   async #landingOf(tip: string): Promise<Landing> {

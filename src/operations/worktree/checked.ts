@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { clearTheWay, type Move } from "../../worktree/advance.ts";
+import { Fixable } from "../../worktree/commit.ts";
+import { openContainer, register, unregister } from "../../worktree/provision.ts";
+import { requiredChecks, runRequiredChecks } from "../unattended/required-checks.ts";
+import { furnish } from "./furnish.ts";
+import { inTurn, type Job } from "./job.ts";
+
+/** Runs the repository's required checks on a merge's result, in a checkout of its own. Merges take turns, so one will do. */
+export async function requireChecksPass(job: Job, move: Move, base: string): Promise<void> {
+  const { context, repo } = job;
+  if ((await requiredChecks(context, repo.folder)).length === 0) return;
+  // Checks take minutes, so what would stop the merge anyway is said first.
+  await clearTheWay(repo, move);
+  const path = join(await openContainer(repo, context.settings.worktreeDir), "paneward-merge-check");
+  const clear = (): Promise<void> => inTurn(context, repo, "register", () => unregister(repo, path));
+  // A merge that was killed leaves its checkout.
+  await clear();
+
+  context.progress("Checking out the merged result for the required checks");
+  const gitDir = await inTurn(context, repo, "register", () => register(repo, path, null, move.to));
+  try {
+    await furnish(context, { checkout: repo.at(path), gitDir, branch: "", source: job.worktree.source, base });
+    const failed = await runRequiredChecks(context, repo.folder, path);
+    if (!failed) return;
+    throw new Fixable(
+      `The required check \`${failed.command}\` ${failed.ending} on the merged result, so nothing was merged${failed.output ? `:\n${failed.output}` : "."}`,
+    );
+  } finally {
+    await clear();
+  }
+}

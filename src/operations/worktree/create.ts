@@ -1,0 +1,108 @@
+import { realpath } from "node:fs/promises";
+import { join, relative } from "node:path";
+import { PanewardError } from "../../core/errors.ts";
+import type { Session } from "../../core/session.ts";
+import type { WorktreeStrategy } from "../../core/worktree.ts";
+import { type Base, currentBase, namedBase } from "../../worktree/base.ts";
+import { Git } from "../../worktree/git.ts";
+import { openContainer, placeFor, unregister } from "../../worktree/provision.ts";
+import { remotesFor } from "../../worktree/pull-request.ts";
+import { findRepository } from "../../worktree/repository.ts";
+import { short } from "../../worktree/wording.ts";
+import type { StepResult } from "../launch-step.ts";
+import type { Context } from "../operation.ts";
+import { build } from "./build.ts";
+import { requireRight } from "./rights.ts";
+
+/** Gives a new session its project and, unless the strategy is `off`, a worktree to work in. */
+export async function createWorktree(
+  session: Session,
+  input: { worktree?: WorktreeStrategy; base?: string },
+  context: Context,
+): Promise<StepResult> {
+  const { store, settings, caller } = context;
+  const strategy = input.worktree ?? settings.defaultWorktreeStrategy;
+  if (strategy === "off" && input.base !== undefined) {
+    throw new PanewardError(
+      "usage",
+      "--base needs a worktree, but worktrees are off.",
+      "Add --worktree ask, or leave --base out.",
+    );
+  }
+  const repository = await findRepository(session.cwd, caller.env);
+  if (repository) store.sessions.update(session.id, { project: repository.root });
+  if (strategy === "off") return {};
+
+  const inPlace = (why: string): StepResult => {
+    if (input.worktree === undefined && input.base === undefined) {
+      return { notes: [`${why}, so the agent works there directly, with no worktree.`] };
+    }
+    throw new PanewardError(
+      "refused",
+      `${why}, so it can have no worktree.`,
+      "To work there directly, launch with --worktree off",
+    );
+  };
+  if (!repository) return inPlace(`${session.cwd} is not in a git repository`);
+  const source = new Git(repository.top, caller.env);
+  const repo = source.at(repository.root);
+  const base = input.base === undefined ? await currentBase(source) : await namedBase(source, input.base);
+  if (!base) return inPlace(`${repository.top} has no commit yet`);
+  const subfolder = relative(repository.top, await realpath(session.cwd));
+  if (subfolder && (await source.ask(["cat-file", "-t", `${base.commit}:${subfolder}`])) !== "tree") {
+    return inPlace(`${session.cwd} holds no file that is committed on ${base.branch ?? "HEAD"}`);
+  }
+  await requireFeasible(context, repo, input.worktree, base);
+
+  const place = placeFor(await openContainer(repo, settings.worktreeDir), session.name);
+  const worktree = {
+    ...place,
+    state: "active",
+    base: base.branch,
+    strategy,
+    source: repository.top,
+    start: base.commit,
+    followed: 0,
+  } as const;
+  const [notes, dirty] = await Promise.all([
+    build(context, repo, session.id, worktree, {
+      from: base.commit,
+      base: base.commit,
+      cwd: join(place.path, subfolder),
+    }),
+    input.base === undefined && source.ask(["status", "--porcelain", "--untracked-files=no", "--ignore-submodules"]),
+  ]);
+  const from = base.branch ?? `the detached HEAD ${short(base.commit)}`;
+  return {
+    notes: [
+      `Worktree: ${place.path}, on ${place.branch} from ${from}`,
+      ...(base.note ? [base.note] : []),
+      ...(dirty ? [`Your uncommitted changes in ${repository.top} are not in the worktree.`] : []),
+      ...notes,
+    ],
+    instructions: `You are in a git worktree of your own, ${place.path}. Change files only there, and stay on its branch. Unless asked to, do not merge, push or open a pull request: that is decided when you have finished.`,
+    async undo() {
+      await unregister(repo, place.path);
+      await repo.attempt(["update-ref", "-d", `refs/heads/${place.branch}`, base.commit]);
+    },
+  };
+}
+
+/** A strategy that could never be carried out is refused now, not after the agent's work. */
+async function requireFeasible(
+  context: Context,
+  repo: Git,
+  asked: WorktreeStrategy | undefined,
+  base: Base,
+): Promise<void> {
+  if (asked !== "auto-merge" && asked !== "auto-pr") return;
+  if (base.branch === null) {
+    throw new PanewardError(
+      "refused",
+      `HEAD is detached, so ${asked} has no branch to land on.`,
+      "Name one with --base",
+    );
+  }
+  requireRight(context, repo.folder, asked === "auto-merge" ? "merge" : "pr", "strategy");
+  if (asked === "auto-pr") await remotesFor(repo, base.branch);
+}

@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod/mini";
+import { reportError } from "../../core/errors.ts";
+import { optional } from "../../core/schema.ts";
+import { holdsWorktree } from "../../core/worktree.ts";
+import { Overview } from "../../worktree/overview.ts";
+import { Survey } from "../../worktree/survey.ts";
+import type { Context } from "../operation.ts";
+import { resolveSession } from "../resolve.ts";
+import { isBusy, Job } from "./job.ts";
+
+export const onlySessionField = optional("Only this session's worktree.", z.string());
+
+/** The named session's worktree, else every session's, newest first. */
+export async function jobsFor(
+  context: Context,
+  ref: string | undefined,
+  removedSince = Number.POSITIVE_INFINITY,
+): Promise<Job[]> {
+  if (ref !== undefined) return [new Job(context, await resolveSession(context, ref))];
+  return context.store.sessions
+    .withWorktrees()
+    .filter(({ worktree }) => holdsWorktree(worktree) || (worktree?.removedAt ?? 0) >= removedSince)
+    .map((session) => new Job(context, session));
+}
+
+/** Derives each worktree's state from git and stores it. Returns what is amiss with any, by session id. */
+export async function refresh(jobs: Job[]): Promise<Map<string, string>> {
+  const overviews = new Map<string, Promise<Overview>>();
+  const problems = new Map<string, string>();
+  const queue = jobs.values();
+  const work = async (): Promise<void> => {
+    for (const job of queue) {
+      const { repo, session } = job;
+      if (!holdsWorktree(session.worktree)) continue;
+      try {
+        if (!existsSync(repo.folder)) throw new Error("its repository has been moved or deleted");
+        const overview = overviews.get(repo.folder) ?? Overview.read(repo);
+        overviews.set(repo.folder, overview);
+        const survey = new Survey(await overview, session.worktree);
+        const state = await survey.state(isBusy(session));
+        if (!survey.checkout)
+          problems.set(job.id, survey.foreign ? "its folder is no longer a worktree" : "its folder has been deleted");
+        // What another process has recorded meanwhile is newer.
+        const overtaken = !isDeepStrictEqual(job.worktree, session.worktree);
+        if (state !== session.worktree.state && !overtaken) job.update({ state });
+      } catch (error) {
+        problems.set(job.id, reportError(error).message);
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: 2 * availableParallelism() }, work));
+  return problems;
+}
