@@ -41,7 +41,7 @@ export default defineOperation({
   examples: ["cleanup", "cleanup --mode clean_safe"],
   async run({ session, mode }, context) {
     const worktrees: z.output<typeof row>[] = [];
-    for (const job of await jobsFor(context, session)) {
+    for (const job of jobsFor(context, session)) {
       const verdict = await job
         .exclusively(() => judge(job, mode === "clean_safe"))
         .catch((error): Verdict => ({ action: "failed", reason: reportError(error).message }));

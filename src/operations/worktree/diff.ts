@@ -43,7 +43,7 @@ export default defineOperation({
   }),
   examples: ["diff -s fix-auth", "diff -s fix-auth --stat", "diff -s fix-auth --path src/auth"],
   async run({ session, stat, path }, context) {
-    const job = await findJob(context, session);
+    const job = await findJob(context, session, { toLook: true });
     const { role, route } = context.caller;
     const survey = await job.survey();
     const changes = await readChanges(survey);

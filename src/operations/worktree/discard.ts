@@ -5,9 +5,9 @@ import { PanewardError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
 import { readChanges } from "../../worktree/changes.ts";
 import { reasonToLeave, workHeld } from "../../worktree/removal.ts";
-import { invoke } from "../invoke.ts";
 import { defineOperation } from "../operation.ts";
 import { sessionField } from "../resolve.ts";
+import { exitSession } from "../sessions/exiting.ts";
 import { changesField, leaveToPerson, requireSeen } from "./decision.ts";
 import { findJob } from "./find.ts";
 import { isBusy, type Job } from "./job.ts";
@@ -73,7 +73,7 @@ async function discard(job: Job, pinned: string | undefined): Promise<Done> {
     await requireSeen(job, decided, pinned);
   }
   // The agent must have written its last byte before the work is put away.
-  if (stopped) await invoke("stop", { session: job.id }, context);
+  if (stopped) await exitSession(context, job.session, "ended");
   const kept = await remove(job, await job.survey(), { discard: true });
   const { branch, pr } = job.worktree;
   return {

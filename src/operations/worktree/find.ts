@@ -1,12 +1,15 @@
 import { holdsWorktree } from "../../core/worktree.ts";
 import type { Context } from "../operation.ts";
-import { resolveSession } from "../resolve.ts";
+import { assertMayDrive, resolveSession } from "../resolve.ts";
+import { ensureWatcher } from "../revive.ts";
 import { Job } from "./job.ts";
 
 /** The session meant. A worktree outlives its session, so with none named and none live, the only worktree will do. */
-export async function findJob(context: Context, ref: string | undefined): Promise<Job> {
+export async function findJob(context: Context, ref: string | undefined, { toLook = false } = {}): Promise<Job> {
   const { store, caller } = context;
   const unnamed = ref === undefined && !caller.defaultSessionId && store.sessions.live().length === 0;
   const [only, other] = unnamed ? store.sessions.withWorktrees().filter(({ worktree }) => holdsWorktree(worktree)) : [];
-  return new Job(context, await resolveSession(context, only && !other ? only.id : ref));
+  const session = only && !other ? only : resolveSession(context, ref);
+  if (!toLook) assertMayDrive(context, session);
+  return new Job(context, await ensureWatcher(context, session));
 }

@@ -7,6 +7,7 @@ import { isLive } from "../../core/session.ts";
 import { awaitsDecision, holdsWorktree, nextPullRequestCheck, RESTING_EVENTS } from "../../core/worktree.ts";
 import { readChanges } from "../../worktree/changes.ts";
 import { named } from "../../worktree/wording.ts";
+import { withCaller } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { isBusy, type Job } from "./job.ts";
 import { jobsFor, refresh } from "./listing.ts";
@@ -25,7 +26,7 @@ export default defineOperation({
   examples: [],
   async run({ session }, context) {
     // Whoever set off the tick has decided nothing.
-    const jobs = await jobsFor({ ...context, caller: { ...context.caller, role: "paneward" } }, session);
+    const jobs = jobsFor(withCaller(context, { role: "paneward" }), session);
     for (const job of jobs.filter(({ repo }) => session !== undefined || existsSync(repo.folder))) {
       const lock = `follow-${job.id}`;
       // The tick leaves a worktree to the errand that is at it, which may be running long checks.

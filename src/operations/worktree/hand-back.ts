@@ -1,11 +1,9 @@
 import { maskText } from "../../core/secrets.ts";
-import { invoke } from "../invoke.ts";
+import { resumeSession } from "../lifecycle/resuming.ts";
 import { submit } from "../submit.ts";
 import type { Job } from "./job.ts";
 
-/** Gives the session's agent more to do, resuming it if it has stopped. */
-export async function handBack(job: Job, text: string): Promise<void> {
-  const { context } = job;
-  if (job.session.state === "ended") await invoke("resume", { session: job.id }, context);
-  await submit(context, job.session, { kind: "message", text: maskText(text) });
+/** Gives the session's agent more to do, resuming it even if it was stopped. */
+export async function handBack({ context, id }: Job, text: string): Promise<void> {
+  await submit(context, await resumeSession(context, id), { kind: "message", text: maskText(text) });
 }

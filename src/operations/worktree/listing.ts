@@ -14,15 +14,11 @@ import { isBusy, Job } from "./job.ts";
 export const onlySessionField = optional("Only this session's worktree.", z.string());
 
 /** The named session's worktree, else every session's, newest first. */
-export async function jobsFor(
-  context: Context,
-  ref: string | undefined,
-  removedSince = Number.POSITIVE_INFINITY,
-): Promise<Job[]> {
-  if (ref !== undefined) return [new Job(context, await resolveSession(context, ref))];
+export function jobsFor(context: Context, ref: string | undefined, removedSince = Number.POSITIVE_INFINITY): Job[] {
+  if (ref !== undefined) return [new Job(context, resolveSession(context, ref))];
   return context.store.sessions
     .withWorktrees()
-    .filter(({ worktree }) => holdsWorktree(worktree) || (worktree?.removedAt ?? 0) >= removedSince)
+    .filter(({ worktree }) => (worktree?.removedAt ?? Number.POSITIVE_INFINITY) >= removedSince)
     .map((session) => new Job(context, session));
 }
 

@@ -75,7 +75,7 @@ async function repositoryMeant(
   const here = caller.cwd ?? settings.defaultWorkdir?.replace(/^~/, homedir());
   if (cwd === undefined) {
     const ref = session ?? (caller.cwd ? undefined : caller.defaultSessionId);
-    if (ref !== undefined) return (await resolveSession(context, ref)).project;
+    if (ref !== undefined) return resolveSession(context, ref).project;
     return (here && (await findRepository(here, caller.env))?.root) || null;
   }
   const typed = cwd.trim().replace(/^~(?=\/|$)/, homedir());

@@ -35,7 +35,7 @@ export default defineOperation({
   }),
   examples: ["worktrees", "worktrees -s fix-auth"],
   async run({ session, all }, context) {
-    const jobs = await jobsFor(context, session, all ? 0 : Date.now() - DAY_MS);
+    const jobs = jobsFor(context, session, all ? 0 : Date.now() - DAY_MS);
     const problems = await refresh(jobs);
     const worktrees = jobs.map(({ id, name, repo, worktree }) => {
       const { state, strategy, path, branch, base, removedAt, postponed, pr, recoveryRef } = worktree;
