@@ -12,7 +12,7 @@ export const SETUP_SCRIPT = ".openclaw/worktree-setup.sh";
 
 /** Makes the folder that holds a repository's worktrees, and hides it from `git status`. */
 export async function openContainer(repo: Git, worktreeDir = ".worktrees"): Promise<string> {
-  const wanted = worktreeDir.replace(/^~(?=\/|$)/, homedir());
+  const wanted = worktreeDir.replace(/^~(?=\/|$)/, repo.env.HOME ?? homedir());
   const folder = isAbsolute(wanted) ? join(wanted, basename(repo.folder)) : resolve(repo.folder, wanted);
   await mkdir(folder, { recursive: true });
   const container = await realpath(folder);

@@ -74,7 +74,7 @@ export async function snapshotTree(git: Git, gitDir: string, dirt: Dirt, asStage
   // Git tells by the index's own age which entries it must read again.
   if (existsSync(index)) await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
   if (dirt.files.length + dirt.exposed.length > 0) await stageWork(git, dirt, env, asStaged);
-  return git.run(["write-tree"], { env });
+  return await git.run(["write-tree"], { env });
 }
 
 /** An id for the contents of a folder's checkout, committed or not. Null outside git. */
