@@ -32,7 +32,7 @@ test("any text is pasted as it is, and none of it is taken for tmux syntax", asy
   await shows("ready");
   const syntax = fc.constantFrom(";", '"', "'", "\\", "$HOME", "~", "#{pid}", "#(true)", "{", "}", "\n", "%if", "-t");
   const texts = fc.array(fc.oneof(syntax, fc.string({ unit: "grapheme", minLength: 1 })), { minLength: 1 });
-  const sample = fc.sample(texts, { seed: 7, numRuns: 200 }).map((parts) => parts.join(""));
+  const sample = (await fc.sample(texts, { seed: 7, numRuns: 200 })).map((parts) => parts.join(""));
   for (const text of sample) await link.paste(text);
   await expect.poll(typed).toBe(sample.join(""));
 });
