@@ -9,7 +9,7 @@ import { isTerminal, printBlocks, printJson, printLine, STDERR, STDIN, STDOUT } 
 
 const EXIT_CODES: Record<ErrorCode, number> = { failed: 1, usage: 2, not_found: 3, refused: 4, timed_out: 5 };
 
-const EXIT_INTERRUPTED = 130;
+const SIGNAL_EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 /** What the shell reads of an output: a check's verdict, `attach`'s command and `launch`'s session. */
 interface Output {
@@ -31,8 +31,13 @@ async function main(argv: string[]): Promise<void> {
     progress: (text) => void printBlocks(STDERR, [{ kind: "line", text }]),
     signal: interrupt.signal,
   });
-  // The first Ctrl-C lets the operation tidy up; a second ends the process.
-  process.once("SIGINT", () => interrupt.abort());
+  // The first signal lets the operation tidy up; a second ends the process.
+  for (const [name, exitCode] of Object.entries(SIGNAL_EXIT_CODES)) {
+    process.once(name, () => {
+      process.exitCode = exitCode;
+      interrupt.abort();
+    });
+  }
   if (entry.name === "events") return (await import("./events.ts")).printEvents(call, context);
 
   const output = (await (SURFACE_VERBS.includes(entry)
@@ -69,8 +74,8 @@ async function withFileText(call: Call): Promise<Call> {
 async function fail(thrown: unknown, argv: string[]): Promise<void> {
   const { errorBlocks, maskedError } = await import("../../render/errors.ts");
   const error = maskedError(thrown);
-  process.exitCode = interrupt.signal.aborted ? EXIT_INTERRUPTED : EXIT_CODES[error.code];
   if (interrupt.signal.aborted) return;
+  process.exitCode = EXIT_CODES[error.code];
   await printBlocks(STDERR, errorBlocks(error));
   if (argv.find((word) => word === "--json" || word === "--") === "--json") await printJson({ error });
 }
