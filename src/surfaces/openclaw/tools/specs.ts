@@ -17,6 +17,18 @@ import reply from "../../../operations/sessions/reply.ts";
 import send from "../../../operations/sessions/send.ts";
 import status from "../../../operations/sessions/status.ts";
 import stop from "../../../operations/sessions/stop.ts";
+import goalEdit from "../../../operations/unattended/goal/edit.ts";
+import goalList from "../../../operations/unattended/goal/list.ts";
+import goalStart from "../../../operations/unattended/goal/start.ts";
+import goalStatus from "../../../operations/unattended/goal/status.ts";
+import goalStop from "../../../operations/unattended/goal/stop.ts";
+import cleanup from "../../../operations/worktree/cleanup.ts";
+import diff from "../../../operations/worktree/diff.ts";
+import discard from "../../../operations/worktree/discard.ts";
+import merge from "../../../operations/worktree/merge.ts";
+import policy from "../../../operations/worktree/policy.ts";
+import pr from "../../../operations/worktree/pr.ts";
+import worktrees from "../../../operations/worktree/worktrees.ts";
 import type { ToolSpec } from "./tool.ts";
 
 const LAUNCH_NAMES = {
@@ -95,5 +107,71 @@ export const TOOLS: ToolSpec[] = [
     description: "Show the coding sessions' tokens, cost and usage limits.",
     verbs: { stats },
     sessionless: ["stats"],
+  },
+  {
+    name: "agent_merge",
+    description:
+      "Merge a finished session's branch into its base, where the repository's policy lets you. Review it first.",
+    verbs: { merge },
+    names: { method: "strategy", squash: null },
+    whenWoken: true,
+  },
+  {
+    name: "agent_pr",
+    description: "Open a pull request for a session's branch, or bring the open one up to date.",
+    verbs: { pr },
+    whenWoken: true,
+  },
+  {
+    name: "agent_worktree_status",
+    description: "Show the state of the sessions' worktrees; with diff, one session's commits and patch.",
+    verbs: { worktrees, diff },
+    switches: { diff: optional("Show the changes of the session named by ocaSessionId.", z.boolean()) },
+    choose: (given) => (given.diff ? "diff" : "worktrees"),
+    sessionless: ["worktrees"],
+    whenWoken: true,
+  },
+  {
+    name: "agent_worktree_cleanup",
+    description: "Preview or remove the worktrees whose work has landed. Nothing that holds other work is removed.",
+    verbs: { cleanup, discard },
+    switches: {
+      dismiss_session: optional("Ask the user to discard the work of the session named by ocaSessionId.", z.boolean()),
+    },
+    choose: (given) => (given.dismiss_session ? "discard" : "cleanup"),
+    names: { undo: null, changes: null },
+    sessionless: ["cleanup"],
+  },
+  {
+    name: "agent_repo_policy",
+    description: "Show, set or reset a repository's policy on merges and pull requests.",
+    verbs: { policy },
+    sessionless: ["policy"],
+  },
+  {
+    name: "agent_goal",
+    description:
+      "Run a coding agent in a loop until its checks pass (verifier) or it says that it is done (ralph); or show, change or stop such a goal.",
+    verbs: {
+      "goal start": goalStart,
+      "goal status": goalStatus,
+      "goal list": goalList,
+      "goal edit": goalEdit,
+      "goal stop": goalStop,
+    },
+    switches: {
+      action: described("With no ocaSessionId, status shows every goal.", z.enum(["start", "status", "edit", "stop"])),
+    },
+    choose: ({ action, ocaSessionId }) =>
+      action === "status" && ocaSessionId === undefined ? "goal list" : `goal ${action}`,
+    names: {
+      ...LAUNCH_NAMES,
+      task: "goal",
+      verify: "verifier_commands",
+      mode: "goal_mode",
+      promise: "completion_promise",
+      drop: null,
+    },
+    sessionless: ["goal start", "goal list"],
   },
 ];
