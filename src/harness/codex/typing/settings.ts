@@ -2,23 +2,44 @@ import { PanewardError } from "../../../core/errors.ts";
 import type { Typist } from "../../../core/harness.ts";
 import { runCommand } from "../../shared/composer.ts";
 import { type Access, PRESETS } from "../modes.ts";
-import { inPlanMode, readBox } from "../screen/box.ts";
+import { type Box, inPlanMode, readBox } from "../screen/box.ts";
 import { readMenu } from "../screen/menu.ts";
+import { readTitle } from "../screen/title.ts";
 import { composer, withDraftAside } from "./composer.ts";
 import { pressAt } from "./press.ts";
 
 const MENU = "Update Model Permissions";
 const CONFIRM_FULL_ACCESS = "1. Yes, continue anyway";
+const TOGGLE_ATTEMPTS = 4;
+const TOGGLE_MS = 300;
+/** MCP servers can be slow to start. */
+const START_MS = 90_000;
 
-/** No flag sets plan mode, and a resumed thread comes back in the mode that it was left in. */
+/**
+ * No flag sets plan mode, and a resumed thread comes back in the mode that it was left in. Codex drops Shift+Tab
+ * while it starts its MCP servers, which may begin just after it first reads as ready.
+ */
 export async function setPlanMode(typist: Typist, on: boolean): Promise<void> {
-  const box = await typist.until("the input box", () => readBox(typist.screen));
-  if (inPlanMode(box) === on) return;
-  await typist.press("BTab");
-  await typist.until(`plan mode to go ${on ? "on" : "off"}`, () => {
-    const after = readBox(typist.screen);
-    return after && inPlanMode(after) === on;
-  });
+  const readyBox = (): Box | null =>
+    readTitle(typist.screen.title)?.activity === "ready" ? readBox(typist.screen) : null;
+  const isSet = (box = readyBox()): boolean => box !== null && inPlanMode(box) === on;
+  for (let attempt = 0; attempt < TOGGLE_ATTEMPTS; attempt++) {
+    if (isSet(await typist.until("Codex to be ready", readyBox, START_MS))) return;
+    await typist.press("BTab");
+    if (await typist.within(TOGGLE_MS, isSet)) return;
+    await flushKeys(typist);
+  }
+  throw new PanewardError("failed", `Codex did not turn plan mode ${on ? "on" : "off"}.`);
+}
+
+/** Keys are handled in order, so once a dot has come and gone, no earlier key can still take effect. */
+async function flushKeys(typist: Typist): Promise<void> {
+  const draft = (): string | undefined => readBox(typist.screen)?.draft;
+  const before = (await typist.until("the input box", () => readBox(typist.screen))).draft;
+  await typist.paste(".");
+  await typist.until("a key to show", () => ![undefined, before].includes(draft()));
+  await typist.press("BSpace");
+  await typist.until("a key to show", () => draft() === before);
 }
 
 /** Through `/permissions`, whose choice lasts for this run only. */
