@@ -46,7 +46,7 @@ export async function clearTheWay(
   repo: Git,
   { branch, from, to }: Move,
 ): Promise<{ checkout: Git; ahead: string[] } | null> {
-  const checkouts = (await Overview.read(repo)).checkouts.filter(({ path }) => existsSync(join(path, ".git")));
+  const { checkouts } = await Overview.read(repo);
   for (const { path } of checkouts.filter((checkout) => checkout.branch === null)) {
     if (await isRebasing(repo.at(path), branch)) {
       throw new PanewardError("refused", `${branch} is being rebased in ${path}.`, "Finish that, then merge again.");
@@ -59,6 +59,13 @@ export async function clearTheWay(
       "refused",
       `${branch} is checked out in ${named([path, ...others])}${from ? "" : " with no commit"}, so it cannot be moved safely.`,
       "Switch to another branch there, then merge again.",
+    );
+  }
+  if (!existsSync(join(path, ".git"))) {
+    throw new PanewardError(
+      "refused",
+      `${branch} is checked out in a folder that is not where git expects it: ${path}`,
+      "If that folder was moved, run `git worktree repair` in it. If it was deleted, run `git worktree prune`.",
     );
   }
   const checkout = repo.at(path);

@@ -1,8 +1,11 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { PanewardError } from "../core/errors.ts";
 import type { Changes } from "./changes.ts";
 import type { Git } from "./git.ts";
 import { stageWork } from "./snapshot.ts";
 import type { Survey } from "./survey.ts";
+import { readUnversioned } from "./unversioned.ts";
 import { named } from "./wording.ts";
 
 /** A refusal that the agent can put right in its worktree. */
@@ -42,6 +45,7 @@ export async function commitLeftovers(survey: Survey, changes: Changes, message:
   }
   const unresolved = await unresolvedFiles(survey, changes);
   if (unresolved.length > 0) throw new Fixable(`Conflict markers are still in ${named(unresolved)}.`);
+  await refuseStrandedSubmodules(survey, changes);
   await returnToBranch(survey, checkout, changes.head);
 
   if (!unfinished && changes.tree === (await checkout.treeOf(changes.head))) return changes.head;
@@ -77,6 +81,20 @@ async function returnToBranch({ record, overview, worktree }: Survey, checkout: 
   }
   await checkout.run(["update-ref", `refs/heads/${worktree.branch}`, head, own ?? ""]);
   await checkout.run(["symbolic-ref", "HEAD", `refs/heads/${worktree.branch}`]);
+}
+
+/** Refuses changes that point a submodule at commits which only the worktree's copy of it has. */
+async function refuseStrandedSubmodules(survey: Survey, { files }: Changes): Promise<void> {
+  const { checkout } = survey;
+  const changed = files
+    .map(({ path }) => path)
+    .filter((path) => checkout && existsSync(join(checkout.folder, path, ".git")));
+  const unpushed = checkout && changed.length > 0 ? (await readUnversioned(checkout)).unpushed : [];
+  const stranded = changed.filter((path) => unpushed.includes(path));
+  if (stranded.length === 0) return;
+  throw new Fixable(
+    `The changes refer to commits in ${named(stranded)} that no remote has, so nobody else could get them.`,
+  );
 }
 
 /** Refuses commits that add a file which `.worktreeinclude` brought, even if a later one removes it again. */

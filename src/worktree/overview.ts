@@ -16,6 +16,7 @@ export class Overview {
   readonly checkouts: Checkout[];
   readonly #refs: Map<string, string>;
 
+  /** `git` stands in the main folder. */
   static async read(git: Git): Promise<Overview> {
     const [refs, checkouts] = await Promise.all([
       git.list(["for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes"]),
@@ -27,7 +28,11 @@ export class Overview {
   private constructor(git: Git, refs: string[], checkouts: string) {
     this.git = git;
     this.#refs = new Map(refs.map((row) => row.split(" ") as [string, string]));
-    this.checkouts = checkouts.split("\0\0").filter(Boolean).map(parseCheckout);
+    // For the main checkout of a submodule, or of a separate git folder, git lists that folder in its place.
+    this.checkouts = checkouts
+      .split("\0\0")
+      .filter(Boolean)
+      .map((record, index) => ({ ...parseCheckout(record), ...(index === 0 && { path: git.folder }) }));
   }
 
   local(branch: string): string | undefined {

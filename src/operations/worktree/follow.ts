@@ -72,10 +72,14 @@ async function afterRest(job: Job): Promise<void> {
   const automatic = await job.exclusively(() => settleOrAsk(job));
   if (!automatic) return;
   const { changes, route } = automatic;
-  // Both have told the chat of a failure, or will be set off again by the turn that got in their way.
-  await (route === "merge" ? mergeWork(job, { changes }) : publishWork(job, { changes })).catch((error) =>
-    console.error(error),
-  );
+  const lastReport = (): number | undefined => job.context.store.journal.last(job.id, "worktree")?.seq;
+  const before = lastReport();
+  try {
+    await (route === "merge" ? mergeWork(job, { changes }) : publishWork(job, { changes }));
+  } catch (error) {
+    // Most failures have asked the person by now, and a turn that got in the way will finish in its turn.
+    if (lastReport() === before && !isBusy(job.session)) throw error;
+  }
 }
 
 /** Returns what the strategy is to do by itself, if anything. */
@@ -90,7 +94,7 @@ async function settleOrAsk(job: Job): Promise<{ route: "merge" | "pr"; changes: 
   const state = await survey.state(moreToCome);
   if (moreToCome) return void job.update({ state });
 
-  const [last] = journal.tail({ sessionId: job.id, types: ["finished", "user"], after: followed, limit: 1 });
+  const [last] = journal.tail({ sessionId: job.id, types: ["finished", "user"], limit: 1 });
   const finish = last?.type === "finished" ? last : undefined;
   if (!(await survey.hasWork())) {
     job.update({ state });
@@ -106,9 +110,10 @@ async function settleOrAsk(job: Job): Promise<{ route: "merge" | "pr"; changes: 
   if (!isNew || interrupted || (strategy === "manual" && !conflict)) return void job.update({ state });
 
   const succeeded = finish?.outcome === "completed";
-  if (succeeded && !postponed && strategy === "auto-merge" && !open) return { route: "merge", changes: changes.id };
-  if (succeeded && !postponed && strategy === "auto-pr" && pr?.state !== "closed")
-    return { route: "pr", changes: changes.id };
+  // Changes that came after the finish are not the agent's, so nothing lands them by itself.
+  const automatic = succeeded && finish.seq > followed && !postponed;
+  if (automatic && strategy === "auto-merge" && !open) return { route: "merge", changes: changes.id };
+  if (automatic && strategy === "auto-pr" && pr?.state !== "closed") return { route: "pr", changes: changes.id };
   const intro = [
     ...(succeeded ? [] : [line(`${job.name} did not finish its task, so this work may be incomplete.`, "attention")]),
     ...(conflict ? [line(`${job.name} has worked on the conflicts in ${named(conflict.files)}.`)] : []),
@@ -118,6 +123,7 @@ async function settleOrAsk(job: Job): Promise<{ route: "merge" | "pr"; changes: 
 }
 
 function reportTrouble(job: Job, error: unknown): void {
-  const text = `The worktree of ${job.name} could not be followed through. ${reportError(error).message}`;
+  const { message, hint = "" } = reportError(error);
+  const text = `The worktree of ${job.name} could not be followed through. ${message} ${hint}`.trim();
   job.report({ blocks: [line(text, "bad")], data: { kind: "trouble" } });
 }
