@@ -30,9 +30,9 @@ export const FAILED_JOB = {
 
 /** A stand-in for GitHub's API on a unix socket, which the real gh is pointed at, and a real bare remote behind its SSH address. */
 export class GitHub {
-  pulls: any[] = [];
+  pulls = [];
   checks: object[] = [];
-  reviews: any[] = [];
+  reviews = [];
   comments: object[] = [];
   jobs: Record<string, { steps: object[]; log: string }> = {};
   bare!: string;
@@ -78,7 +78,7 @@ export class GitHub {
   }
 
   /** As the "Squash and merge" button does, with the branch deleted afterwards. */
-  async squashMerge(pull: any) {
+  async squashMerge(pull) {
     pull.headRefOid = await this.git("rev-parse", pull.headRefName);
     const tree = await this.git("merge-tree", "--write-tree", "main", pull.headRefName);
     await this.git(
@@ -91,7 +91,7 @@ export class GitHub {
     pull.state = "MERGED";
   }
 
-  async #graphql({ query, variables }: any) {
+  async #graphql({ query, variables }) {
     if (query.includes("createPullRequest")) {
       const number = this.pulls.length + 1;
       const url = `https://github.com/acme/app/pull/${number}`;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { PanewardError } from "../../../src/core/errors.ts";
 import { worktreeStep } from "../../../src/operations/worktree/at-launch.ts";
@@ -36,7 +36,7 @@ async function everything(scene: Scene) {
 
 test("no sequence of operations loses a line that the user or an agent wrote", async () => {
   const outcomes = new Set<string>();
-  const property = fc.asyncProperty(fc.array(step, { minLength: 16, maxLength: 16 }), async (steps: any[]) => {
+  const property = fc.asyncProperty(fc.array(step, { minLength: 16, maxLength: 16 }), async (steps) => {
     const files = {
       "tracked.txt": "start\n",
       ".gitignore": "*.log\n",

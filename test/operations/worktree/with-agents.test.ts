@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { openScene, run, type SessionHandle, say } from "../../rig/index.ts";
 import { FAILED_CHECK, FAILED_JOB, GitHub } from "./github.ts";
 
-const UNASKED = ["--permission-mode", "bypassPermissions"];
+const UNASKED = ["--permission-mode", "acceptEdits"];
 
 const report = (job: SessionHandle, kind: string, after = 0) =>
   job.scene.until(`a ${kind} report`, () => job.events("worktree", after).find(({ data }) => data?.kind === kind));
@@ -52,7 +52,7 @@ test("Codex: auto-merge, removal once it is suspended, and a fresh worktree for 
   const scene = await openScene({ harness: "codex", git: true });
   scene.model.on("add one", run("echo 1 > one.txt"), say("One."));
   scene.model.on("add two", run("cat one.txt one.txt > two.txt"), say("Two."));
-  const job = await scene.launch("add one", "--worktree", "auto-merge", "--permission-mode", "acceptEdits");
+  const job = await scene.launch("add one", "--worktree", "auto-merge", ...UNASKED);
   await report(job, "merged");
   await job.acc("suspend");
   await scene.until("the removal", () => job.stored.worktree?.removedAt);

@@ -24,7 +24,7 @@ export class Workshop {
     return openContext({ role: "person", env, cwd, ...caller }, join(ROOT, "dist"), { store, progress });
   }
 
-  call(verb: string, input: object = {}, role: Caller["role"] = "person"): Promise<any> {
+  call(verb: string, input: object = {}, role: Caller["role"] = "person") {
     return invoke(verb, input, this.context({ role }));
   }
 
@@ -85,13 +85,13 @@ export class Agent {
     return existsSync(this.worktree.path);
   }
 
-  get reports(): any[] {
+  get reports() {
     return this.shop.scene.store.journal.read({ sessionId: this.id, types: ["worktree"] });
   }
 
   /** The buttons of its last report. */
-  get actions(): any[] {
-    return this.reports.at(-1).blocks.find(({ kind }: any) => kind === "actions").actions;
+  get actions() {
+    return this.reports.at(-1).blocks.find(({ kind }) => kind === "actions").actions;
   }
 
   write(path: string, content: string) {
