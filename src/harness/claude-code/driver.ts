@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import type { Delivery, Driver, Fact, OpenDriver, Reading, Typist, Worker } from "../../core/harness.ts";
 import type { Answer, PromptContent } from "../../core/prompt.ts";
 import type { ReviewTarget } from "../../core/request.ts";
@@ -11,8 +11,11 @@ import { forkMarker, realPath } from "./files.ts";
 import { findInputBox } from "./input-box.ts";
 import { refusal } from "./keys.ts";
 import { Log, type LogCursor } from "./log.ts";
+import { acceptEditsIfManual } from "./mode.ts";
 import { readMoment } from "./reading.ts";
+import type { ToolUse } from "./records.ts";
 import { rewind } from "./rewind.ts";
+import { PLAN_TOOL, words } from "./tool-calls.ts";
 
 /** A dialog that was held back drops keys for up to 160 ms after it is drawn, and shows nothing when it stops. */
 const DEAF_MS = 200;
@@ -21,18 +24,20 @@ const HARMLESS_COMMAND = "/effort status ";
 
 class ClaudeCodeDriver implements Driver {
   readonly #cwd: string;
-  readonly #forkMarker: string;
+  readonly #worker: Worker;
   readonly #log: Log;
   readonly #composer: Composer;
   /** The prompt whose dialog is drawn, and since when. */
   #drawn: { key: string; at: number } | null = null;
+  /** The call that was last asked about, and the `statusUpdatedAt` of that wait. */
+  #asked: { id: string; during: number | undefined } | null = null;
   /** The dialogs in sight are paneward's own doing, and no prompt for anyone. */
   #rewinding = false;
 
   constructor(worker: Worker, cursor: LogCursor | null) {
     this.#log = new Log(worker, cursor);
     this.#cwd = realPath(worker.cwd);
-    this.#forkMarker = forkMarker(worker.sessionDir, worker.conversationId);
+    this.#worker = worker;
     this.#composer = composerOf(this.#log);
   }
 
@@ -55,19 +60,26 @@ class ClaudeCodeDriver implements Driver {
     const reading = readMoment(screen, {
       live: log.live,
       transcript: log.transcript?.state,
-      pending: log.pending(),
+      pending: log.pending().map(withPlanOnDisk),
+      answered: this.#asked && this.#asked.during !== log.live?.statusUpdatedAt ? this.#asked.id : undefined,
       cwd: this.#cwd,
       now,
     });
+    if (reading.state === "waiting") this.#asked = { id: reading.key, during: log.live?.statusUpdatedAt };
     if (reading.state !== "waiting" || findInputBox(screen)) this.#drawn = null;
     else if (reading.key !== this.#drawn?.key) this.#drawn = { key: reading.key, at: now };
     return reading;
   }
 
   async prepare(typist: Typist): Promise<void> {
-    if (!existsSync(this.#forkMarker)) return;
+    if (this.#worker.permissionMode === "auto" && (await acceptEditsIfManual(typist))) {
+      const text = "Claude Code has no auto mode for this model, so edits are accepted and commands will ask.";
+      this.#log.tell({ type: "notice", level: "warning", text }, { type: "settings", permissionMode: "acceptEdits" });
+    }
+    const marker = forkMarker(this.#worker.sessionDir, this.#worker.conversationId);
+    if (!existsSync(marker)) return;
     await this.#saveConversation(typist);
-    rmSync(this.#forkMarker);
+    rmSync(marker);
   }
 
   send(typist: Typist, text: string): Promise<Delivery> {
@@ -126,7 +138,7 @@ class ClaudeCodeDriver implements Driver {
   }
 
   async compact(typist: Typist): Promise<void> {
-    await this.#run(typist, "/compact ");
+    await this.#run(typist, "/compact");
   }
 
   async review(typist: Typist, target: ReviewTarget): Promise<void> {
@@ -159,6 +171,12 @@ class ClaudeCodeDriver implements Driver {
     const begun = () => this.#log.live?.status === "busy" || typist.logged.length > 0 || this.#commands() !== before;
     return runCommand(typist, this.#composer, command, begun);
   }
+}
+
+/** The log has the plan as it was before the calls of the same response ran. What is approved is the file. */
+function withPlanOnDisk(use: ToolUse): ToolUse {
+  const file = use.name === PLAN_TOOL && words(use.input.planFilePath);
+  return file && existsSync(file) ? { ...use, input: { plan: readFileSync(file, "utf8") } } : use;
 }
 
 function keyOf(reading: Reading): string | undefined {

@@ -22,6 +22,8 @@ export interface Knowledge {
   live: LiveState | null;
   transcript: Pick<TranscriptState, "turnOpen" | "backgroundAgents" | "failure"> | undefined;
   pending: ToolUse[];
+  /** A call whose dialog was up in an earlier wait. Until the log has caught up, the dialog in sight is another's. */
+  answered?: string;
   /** The real path of the folder that was launched in. */
   cwd: string;
   now: number;
@@ -50,7 +52,8 @@ export function readMoment(screen: Screen, known: Knowledge): Reading {
 }
 
 function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMayLag: boolean, seen: string[]): Reading {
-  const { live, pending } = known;
+  const { live } = known;
+  const pending = known.pending.filter(({ id }) => !logMayLag || id !== known.answered);
   const dialog = readDialog(screen.lines.slice(0, box?.holding));
   const evidence = [...seen, `screen: ${box ? (screen.lines[box.holding ?? -1]?.trim() ?? "no dialog") : dialog.hint}`];
   const unknown: Reading = { state: box ? "working" : "unknown", evidence };
@@ -80,7 +83,10 @@ function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMay
     return { state: "waiting", prompt: { kind: "dialog", text, options: [] }, key: "behind a draft", evidence };
   }
   if (box || (live?.waitingFor !== "dialog open" && logMayLag)) return unknown;
-  return { ...otherDialog(dialog, String(live?.statusUpdatedAt)), evidence };
+  // Staying changes nothing: each action that cannot be checked is asked about.
+  const index = optionsOf(dialog).indexOf("Stay in auto mode");
+  const automatic = index < 0 ? undefined : ({ kind: "choose", index } as const);
+  return { ...otherDialog(dialog, String(live?.statusUpdatedAt)), automatic, evidence };
 }
 
 /** Only behind these two notices is a permission drawn. Above any other, there is just the conversation. */
@@ -115,7 +121,7 @@ function atStartUp(screen: Screen, cwd: string): Reading {
 }
 
 /** What a dialog that no reader knows offers: its rows, or else the keys in its hint. */
-export function optionsOf(dialog: Dialog): string[] {
+function optionsOf(dialog: Dialog): string[] {
   return (dialog.rows.some(({ focused }) => focused) ? dialog.rows : hintedKeys(dialog.hint)).map(({ label }) => label);
 }
 

@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Act, ModelRequest, Part, Stage } from "../../core/stage.ts";
 import type { Task } from "../../core/tool-call.ts";
+import { tagged } from "./records.ts";
 import { PLAN_TOOL, QUESTION_TOOL } from "./tool-calls.ts";
 
 const stage: Stage = {
@@ -28,6 +29,9 @@ const stage: Stage = {
     if (userTexts.at(-1)?.includes("create a detailed summary of the conversation")) {
       return "<summary>The conversation so far.</summary>";
     }
+    // A review runs as a subagent, whose findings the agent passes on.
+    const notification = userTexts.findLast((text) => !text.startsWith("<system-reminder>")) ?? "";
+    if (notification.includes('<summary>Agent "/code-review')) return tagged(notification, "result");
     return tools.length === 0 ? "{}" : undefined;
   },
 
@@ -46,10 +50,13 @@ const stage: Stage = {
 
 function perform(act: Act, request: ModelRequest): Part[][] {
   const told = [request.system, ...request.userTexts].join("\n");
+  const history = JSON.stringify(request.body.messages);
   const pathOf = (path: string) => resolve(lastMatch(told, /Primary working directory: (.+)/g) ?? ".", path);
   // Claude Code changes no file that it has not read.
   const change = (name: string, file_path: string, input: object) => [
-    ...(existsSync(file_path) ? [[call("Read", { file_path })]] : []),
+    ...(existsSync(file_path) && !history.includes(JSON.stringify({ file_path }).slice(1, -1))
+      ? [[call("Read", { file_path })]]
+      : []),
     [call(name, { file_path, ...input })],
   ];
 

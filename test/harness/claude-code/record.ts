@@ -108,7 +108,7 @@ try {
       await job.event("compacted");
     }
     const mark = job.mark();
-    await play(job, text, failure);
+    await play(job, text, failure, failure, failure, failure);
     await job.event("turn_end", mark);
   }
   await snap(job, "usage limit");
