@@ -65,7 +65,7 @@ export const sessionVerbs: CatalogEntry[] = [
   {
     name: "escalate",
     group: "Answer",
-    summary: "Hand a prompt that was put to an orchestrator to the person.",
+    summary: "Hand a prompt or a merge decision from the orchestrator to the person.",
     load: () => import("../sessions/escalate.ts"),
   },
   {

@@ -2,7 +2,9 @@ import * as z from "zod/mini";
 import { line } from "../../core/document.ts";
 import { described } from "../../core/schema.ts";
 import { maskText } from "../../core/secrets.ts";
+import { holdsWorktree } from "../../core/worktree.ts";
 import { defineOperation } from "../operation.ts";
+import { assertMayDrive, resolveSession } from "../resolve.ts";
 import { answerFields, waitingSession } from "./answering.ts";
 
 export default defineOperation({
@@ -12,6 +14,13 @@ export default defineOperation({
   examples: ['escalate -s fix-auth "The plan drops a table"'],
   async run(input, context) {
     const { store } = context;
+    const session = resolveSession(context, input.session);
+    if (!session.prompt && input.prompt === undefined && holdsWorktree(session.worktree)) {
+      assertMayDrive(context, session);
+      const { escalateWorktree } = await import("../worktree/offer.ts");
+      await escalateWorktree(context, session, input.reason);
+      return { name: session.name, escalated: true };
+    }
     const {
       id,
       name,
