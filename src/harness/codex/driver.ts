@@ -4,6 +4,7 @@ import { sendMessage } from "../shared/composer.ts";
 import { Rollouts, type RolloutsCursor } from "./log/rollouts.ts";
 import { newThread } from "./log/thread.ts";
 import { accessFor } from "./modes.ts";
+import type { Approval } from "./screen/approval.ts";
 import { readScreen } from "./screen/reading.ts";
 import { readTitle } from "./screen/title.ts";
 import { answer } from "./typing/answer.ts";
@@ -18,6 +19,7 @@ const PLAN_DIALOG_MS = 1900;
 const openDriver: OpenDriver = (worker, cursor) => {
   const rollouts = new Rollouts(worker, cursor as RolloutsCursor | null);
   let seenPlan: string | undefined;
+  let approval: Approval | undefined;
 
   function look(screen: Screen): Reading {
     const title = readTitle(screen.title);
@@ -28,11 +30,13 @@ const openDriver: OpenDriver = (worker, cursor) => {
       form,
       asides,
       plan,
+      approval,
       actions: rollouts.threads.flatMap((thread) => thread.actions),
       helpersAtWork: rollouts.helpersAtWork,
       planExpected: plan !== null && plan.id !== seenPlan && Date.now() < endedAt + PLAN_DIALOG_MS,
     });
     if (reading.state === "waiting" && reading.prompt.kind === "plan") seenPlan = plan?.id;
+    if (reading.state !== "unknown") approval = reading.approval;
     return reading;
   }
 

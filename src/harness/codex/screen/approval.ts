@@ -27,10 +27,15 @@ export interface Approval {
   key: string;
   /** A row that says what is asked for. */
   marker: string;
+  /** The dialog's words, however they are wrapped. */
+  words: string;
 }
 
-/** Approvals are on the screen only. `actions` is what the log has as asked for, and gives their full text. */
-export function readApproval(screen: Screen, menu: Menu, actions: Action[]): Approval | null {
+/**
+ * Approvals are on the screen only. `actions` is what the log has as asked for, and gives their full text. The log
+ * may drop an action while its dialog is still up, and then `previous`, the approval last seen, stands.
+ */
+export function readApproval(screen: Screen, menu: Menu, actions: Action[], previous?: Approval): Approval | null {
   const { above, options, footer } = menu;
   if (options[0]?.number !== 1 || !/to cancel/.test(footer)) return null;
   const rows = styledRows(screen.styled);
@@ -53,6 +58,8 @@ export function readApproval(screen: Screen, menu: Menu, actions: Action[]): App
 
   const computed = actions.find(isComputed);
   const matching = computed ? [] : actions.filter((action) => fits(action, title, body));
+  const words = gist(title + body + options.map(({ label }) => label));
+  if (matching.length === 0 && words === previous?.words) return previous;
   const calls = matching.flatMap(callsOf);
   const script = computed && CUT.test(body) ? `\n\nThe script that asks for it:\n${computed.script}` : "";
   const subject = matching.map(({ id }) => id).join() || `${actions[0]?.id} ${gist(title + body)}`;
@@ -60,6 +67,7 @@ export function readApproval(screen: Screen, menu: Menu, actions: Action[]): App
     prompt: { kind: "permission", title, calls, text: calls.length > 0 ? undefined : body + script, choices },
     // If a resize reveals other choices, their positions change, and so it is asked anew.
     key: `approval ${subject} ${choices.map(({ effect }) => effect)}`,
+    words,
     marker: above.slice(start).findLast((line) => /^ {2}(\$|Destination:) /.test(line)) ?? above[start] ?? "",
   };
 }
