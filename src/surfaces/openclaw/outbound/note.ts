@@ -26,7 +26,7 @@ export function isChatter({ rank }: Pick<Note, "rank">): boolean {
   return rank === "step" || rank === "words";
 }
 
-/** Characters of Markdown in a message: under Discord's 2,000 and Telegram's 4,096, so that the host splits nothing. */
+/** Characters of Markdown in a message: under Discord's 2,000 and Telegram's 4,096, so that the host seldom splits one. */
 export function messageLimit({ channel }: Route): number {
   return channel === "discord" ? 1900 : 3800;
 }

@@ -20,7 +20,7 @@ export function sendThrough(host: Host): Send {
       // The host's own retries give up within minutes, and would arrive out of order.
       deliveryRetryOwner: "caller",
     });
-    // What its queue still holds, the host sends again by itself.
-    if ("error" in result && (result.error as { queueCustody?: string }).queueCustody !== "held") throw result.error;
+    // Its queue may say that it still holds the message, as after a 502, but it replays none that may have gone out.
+    if ("error" in result) throw result.error;
   };
 }

@@ -25,8 +25,8 @@ export class BotApi {
   readonly sent: Sent[] = [];
   /** Every method that was called, in order. */
   readonly calls: string[] = [];
-  /** How the next calls of `sendMessage` fail. */
-  readonly faults: (429 | 502 | "hang up")[] = [];
+  /** By chat, how the next calls of `sendMessage` fail. */
+  readonly faults = new Map<number, (429 | 502 | "hang up")[]>();
   readonly files = new Map<string, Buffer>();
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #server = createServer((request, response) => void this.#handle(request, response));
@@ -75,7 +75,8 @@ export class BotApi {
       reply(status, { ok: false, error_code: status, description, parameters });
     this.calls.push(name);
 
-    const fault = name === "sendMessage" ? (this.faults.shift() ?? problemWith(body)) : undefined;
+    const fault =
+      name === "sendMessage" ? (this.faults.get(Number(body.chat_id))?.shift() ?? problemWith(body)) : undefined;
     if (fault === 429) refuse(429, "Too Many Requests: retry after 1", { retry_after: 1 });
     else if (fault === 502) refuse(502, "Bad Gateway");
     else if (fault === "hang up") response.destroy();

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { execa, type ResultPromise } from "execa";
@@ -9,6 +9,7 @@ import { ROOT } from "../../../rig/programs.ts";
 import type { Scene } from "../../../rig/scene.ts";
 import { BotApi } from "./bot-api.ts";
 import { Chat, OTHER_OWNER, OWNER, STRANGER } from "./chat.ts";
+import { Registry } from "./registry.ts";
 
 /** Direct chats of owners. Each test takes its own, since the host limits every chat's rate. */
 const FIRST_SPARE_OWNER = 100;
@@ -22,6 +23,7 @@ export class Gateway {
   readonly bot = new BotApi();
   /** The model behind OpenClaw's own agent. */
   readonly orchestrator = new ScriptedModel();
+  readonly registry = new Registry();
   readonly hookToken = "made-up-hook-token";
   port = 0;
   #process?: ResultPromise;
@@ -35,12 +37,18 @@ export class Gateway {
     return `http://127.0.0.1:${this.port}`;
   }
 
+  /** What was packed. */
+  get packageDir() {
+    return join(this.scene.home.root, "package");
+  }
+
   get log() {
     return readFileSync(join(this.scene.home.root, "gateway.log"), "utf8");
   }
 
-  /** Writes OpenClaw's configuration, with `settings` as the plugin's. */
-  async configure(settings: object, plugins: object = {}) {
+  /** Installs the plugin with `settings` as its config, and starts the gateway. */
+  async open(settings: object) {
+    await this.#install();
     await this.bot.open();
     const modelUrl = await this.orchestrator.serve(plainStage("openai-chat"));
     this.port = await freePort();
@@ -90,20 +98,25 @@ export class Gateway {
         allow: ["telegram", "paneward"],
         slots: { memory: "none" },
         entries: { paneward: { enabled: true, config: settings } },
-        ...plugins,
       },
     };
-    mkdirSync(join(this.scene.home.dir, ".openclaw"), { recursive: true });
     writeFileSync(join(this.scene.home.dir, ".openclaw/openclaw.json"), JSON.stringify(config));
+    await this.start();
   }
 
-  /** Configures the gateway to load a copy of the build, which is quicker than installing it. */
-  async link(settings: object) {
-    const folder = join(this.scene.home.root, "plugin");
-    for (const part of ["package.json", "openclaw.plugin.json", "bin", "dist", "skills"]) {
-      cpSync(join(ROOT, part), join(folder, part), { recursive: true });
+  /** Packs the build and installs the tarball, as a user would. */
+  async #install() {
+    await this.registry.open();
+    writeFileSync(join(this.scene.home.dir, ".npmrc"), `registry=${this.registry.url}\nupdate-notifier=false\n`);
+    const { root } = this.scene.home;
+    // npm would run `prepare` in the folder that it packs, and so rebuild `dist` under the other tests.
+    const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+    for (const part of manifest.files.filter((part) => existsSync(join(ROOT, part)))) {
+      cpSync(join(ROOT, part), join(this.packageDir, part), { recursive: true });
     }
-    await this.configure(settings, { load: { paths: [folder] } });
+    writeFileSync(join(this.packageDir, "package.json"), JSON.stringify(manifest));
+    const { stdout } = await this.scene.exec("npm", ["pack", this.packageDir, "--pack-destination", root]);
+    await this.cli("plugins", "install", `npm-pack:${join(root, stdout)}`, "--force", "--accept-capabilities");
   }
 
   async start() {
@@ -124,6 +137,7 @@ export class Gateway {
   async close() {
     await this.stop();
     this.bot.close();
+    this.registry.close();
     this.orchestrator.close();
   }
 

@@ -1,0 +1,31 @@
+import { afterAll, afterEach, beforeAll, describe } from "vitest";
+import { sharedScene } from "../../rig/index.ts";
+import { commands } from "./in-gateway/commands.ts";
+import { conversation } from "./in-gateway/conversation.ts";
+import { orchestration } from "./in-gateway/orchestration.ts";
+import { restarts } from "./in-gateway/restarts.ts";
+import { streaming } from "./in-gateway/streaming.ts";
+import { OTHER_OWNER } from "./rig/chat.ts";
+import { Gateway } from "./rig/gateway.ts";
+
+// A gateway takes many seconds and a gigabyte to start, so every test that needs one is run from this file.
+const scene = sharedScene({ harness: "claude-code", programs: ["claude-code", "openclaw"], git: true });
+const gateway = new Gateway(scene);
+
+beforeAll(() =>
+  gateway.open({
+    defaultWorkdir: scene.cwd,
+    defaultWorktreeStrategy: "off",
+    fallbackChannel: `telegram|${OTHER_OWNER}`,
+  }),
+);
+afterEach(({ task }) => {
+  if (task.result?.state === "fail") console.error(gateway.log.slice(-4000));
+});
+afterAll(() => gateway.close());
+
+describe("commands", () => commands(gateway));
+describe("a conversation", () => conversation(gateway));
+describe("streaming", () => streaming(gateway));
+describe("the orchestrator", () => orchestration(gateway));
+describe("restarts", () => restarts(gateway));

@@ -1,0 +1,99 @@
+import { expect, test } from "vitest";
+import { apiError, call, plan, say, write } from "../../../rig/index.ts";
+import { CODE_MODE_OWNER, type Gateway } from "../rig/gateway.ts";
+import { panelessSession } from "../rig/paneless.ts";
+
+/** The host keeps a plugin's tools behind its tool search. */
+const tool = (id: string, args: object) => call("tool_call", { id, args });
+
+export function orchestration(gateway: Gateway) {
+  const { scene, orchestrator } = gateway;
+  const { model } = scene;
+
+  test("it launches, approves the plan, merges the branch, and the chat gets one account of it", async () => {
+    const chat = gateway.chat();
+    const launch = { name: "notes", prompt: "Write the notes", worktree_strategy: "delegate" };
+    orchestrator.on("Have oca write notes", tool("agent_launch", launch), say("Started."));
+    model.on("Write the notes", plan("1. Write notes.md"), write("notes.md", "Noted\n"), say("Notes written."));
+    const other = panelessSession(scene.store, "bystander");
+    orchestrator.on(
+      "1. Write notes.md",
+      tool("agent_respond", { ocaSessionId: other.id, message: "Go" }),
+      tool("agent_launch", { prompt: "More" }),
+      tool("agent_respond", { ocaSessionId: "notes", approve: true }),
+    );
+    orchestrator.on("+Noted", tool("agent_merge", { ocaSessionId: "notes", summary: "Adds the notes file." }));
+
+    const permission = await chat.say("Have oca write notes").offered("Yes");
+    await orchestrator.heard("can reach no other");
+    await orchestrator.heard("agent_launch works only in a turn that an owner started");
+    await chat.press(permission, "Yes").hears(/Merged.*Adds the notes file/s);
+    expect(scene.read("notes.md")).toBe("Noted\n");
+    expect(chat.transcript).toMatch(/Answered by the orchestrator: approved.*notes finished.*Merged/s);
+    expect(chat.messages.flatMap(({ buttons }) => buttons.map(({ text }) => text))).not.toContain("Approve");
+    expect(orchestrator.requests.filter(({ userTexts }) => /Notes written/.test(userTexts.join()))).toEqual([]);
+    await scene.session("notes").acc("stop");
+    if (process.env.SHOW_CHAT) console.log(chat.messages.map(({ text }) => text).join("\n-----\n"));
+  });
+
+  test("a plan that it escalates is the person's alone, and its summary follows the status line", async () => {
+    const chat = gateway.chat();
+    orchestrator.on(
+      "Purge the logs",
+      tool("agent_launch", { name: "purge", prompt: "Remove old logs" }),
+      say("Started."),
+    );
+    model.on("Remove old logs", plan("1. Delete logs/"), say("The logs are gone."));
+    orchestrator.on(
+      "1. Delete logs/",
+      tool("agent_escalate", { ocaSessionId: "purge", reason: "It deletes data." }),
+      tool("agent_respond", { ocaSessionId: "purge", approve: true }),
+    );
+    orchestrator.on("The logs are gone.", say("Old logs were removed."));
+
+    expect((await chat.say("Purge the logs").offered("Approve")).text).toMatch(/It deletes data.*Delete logs/s);
+    await orchestrator.heard("only they can approve it");
+    await chat.say("Approve").hears("Old logs were removed.");
+    expect(chat.transcript).toMatch(/purge finished\nOld logs were removed\.$/);
+    expect(scene.session("purge").events("settled")).toMatchObject([{ by: "person" }]);
+    await scene.session("purge").acc("stop");
+  });
+
+  test.each([
+    ["stays silent", say("NO_REPLY"), /did not decide/],
+    ["fails", apiError(400, "No such model."), /orchestrator failed/],
+  ])("if it %s, the person gets the plan", async (how, step, reason) => {
+    const chat = gateway.chat();
+    const prompt = { kind: "plan", plan: `Plan that ${how}`, id: how, audience: "orchestrator" } as const;
+    const origin = {
+      role: "orchestrator",
+      depth: 0,
+      route: chat.route,
+      agentSessionKey: `agent:main:${chat.id}`,
+    } as const;
+    orchestrator.respond(({ userTexts }) => (userTexts.join().includes(prompt.plan) ? step : undefined));
+    const { id } = panelessSession(scene.store, `review-${chat.id}`, { origin, prompt });
+    scene.store.journal.append(id, { type: "prompt", prompt });
+    const { text } = await chat.offered("Approve");
+    expect(text).toMatch(reason);
+    expect(text).toContain(prompt.plan);
+  });
+
+  test("under Code Mode, a script gets each tool's details and its structured errors", async () => {
+    panelessSession(scene.store, "scripted");
+    const code = `
+      const { result } = await agent_sessions({});
+      const { id } = result.sessions.find((session) => session.name === "scripted");
+      const output = await agent_output({ ocaSessionId: id });
+      const missing = await agent_output({ ocaSessionId: "***" });
+      return ["RESULT", output.result.state, missing.error.code].join("/");`;
+    orchestrator.on("Count the sessions", call("exec", { code }), say("Counted."));
+    await gateway.chat(CODE_MODE_OWNER).say("Count the sessions").hears("Counted.");
+    const { toolResults, tools } = await orchestrator.until(
+      "the script's result",
+      (request) => request.step.text === "Counted.",
+    );
+    expect(tools).not.toContain("tool_call");
+    expect(toolResults.at(-1).text).toContain("RESULT/suspended/not_found");
+  });
+}
