@@ -19,8 +19,6 @@ export interface Knowledge extends Pick<Thread, "form" | "asides" | "plan"> {
   /** Of every thread, because a subagent's approvals show in the pane too. */
   actions: Action[];
   helpersAtWork: boolean;
-  /** A turn has just ended with a plan, and its dialog has not been seen yet. */
-  planExpected: boolean;
   /** The approval that has been up until now. */
   approval?: Approval;
 }
@@ -61,7 +59,6 @@ function readBeside(box: Box, title: Title | null, known: Knowledge, evidence: s
   if (!title || title.activity === "starting") return { state: "starting", evidence };
   if (title.activity === "asking" && known.asides.length > 0 && hasAsides(box)) return asidesReading(known, evidence);
   if (title.activity !== "ready") return { state: "working", evidence };
-  if (known.planExpected) return { state: "unknown", evidence: [...evidence, "The log has a plan to be reviewed."] };
   const background = known.helpersAtWork ? "subagent" : hasBackgroundShell(box) ? "shell" : undefined;
   return { state: "idle", background, evidence };
 }
