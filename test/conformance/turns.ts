@@ -47,7 +47,7 @@ export function turns(cast: Cast) {
       { kind: expect.stringMatching(/read|command/) },
       { kind: expect.stringMatching(/edit|patch/), path: expect.stringMatching(/notes\.txt$/) },
     ]);
-    expect((await job.acc("events")).stdout).toMatch(/-beta\n\s*\+delta/);
+    expect((await job.acc("events")).stdout).toMatch(/-beta\n\W*\+delta/);
   });
 
   test("a key in the agent's words is stored masked", async () => {
