@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import { line } from "../../../core/document.ts";
 import { reportError } from "../../../core/errors.ts";
-import { drivesItself } from "../../../core/unattended.ts";
+
 import { CATALOG } from "../../catalog/index.ts";
 import { withCaller } from "../../context.ts";
 import { invoke } from "../../invoke.ts";
 import { type Context, defineOperation } from "../../operation.ts";
-import { carryOn } from "../carry-on.ts";
+import { carryOn, cutOffRuns } from "../carry-on.ts";
 import { overviewBlocks } from "../digest/blocks.ts";
 import { sessionDigest } from "../digest/gather.ts";
 import { sendDueOverviews } from "../digest/scheduled.ts";
@@ -81,8 +81,8 @@ async function tick(context: Context, done: Done): Promise<void> {
     }
   };
   Object.assign(done, await reviveAll(context));
-  for (const { id, name, unattended } of context.store.sessions.inStates(["suspended"])) {
-    if (drivesItself(unattended)) await step(name, async () => (await carryOn(context, id)) && done.resumed.push(name));
+  for (const { id, name } of cutOffRuns(context)) {
+    await step(name, async () => (await carryOn(context, id)) && done.resumed.push(name));
   }
   for (const { name, onTick } of CATALOG) if (onTick) await step(name, () => invoke(name, {}, context));
   await step("reminders", () => Object.assign(done, { reminded: remind(context) }));

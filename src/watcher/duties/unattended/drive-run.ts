@@ -31,7 +31,8 @@ export const driveRun: Duty = ({ store, session, now, errand }) => {
 
   if (move.kind === "inspect") errand("inspect-goal");
   else if (move.kind === "continue" && turn) goOn(store, session, turn, move);
-  else if (session.state === "suspended" && session.reason === RECOVERING) errand("carry-on");
+  // After a reboot, it is the tick that resumes: a mere look at the session should not start an agent.
+  else if (session.state === "ended" || session.reason === RECOVERING) errand("carry-on");
   const times = [run.deadline, move.kind === "wait" ? move.until : undefined].filter(
     (time) => typeof time === "number",
   );
@@ -59,9 +60,9 @@ export function spending(store: Store, session: Run): UsageTotal[] {
 /** The ending, if someone or something has taken the session away from its loop. */
 function cutShortBy(store: Store, session: Run): Ending | undefined {
   if (!isLive(session)) {
-    if (session.state === "suspended" && (session.crashed || session.reason === RECOVERING)) return undefined;
+    if (session.crashed || session.reason === RECOVERING) return undefined;
     const what = session.state === "ended" ? "ended" : "was suspended";
-    return { kind: session.crashed ? "error" : "stopped", reason: `The session ${what}: ${session.reason}` };
+    return { kind: "stopped", reason: `The session ${what}: ${session.reason}` };
   }
   // Exiting interrupts the turn, as a recovery does.
   if (isExiting(store, session)) return undefined;

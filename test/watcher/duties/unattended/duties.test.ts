@@ -55,12 +55,12 @@ describe("continuing", () => {
     expect(job.events("finished")).toMatchObject([{ outcome: "interrupted" }]);
   });
 
-  test("a crash ends the run with its reason, and a reboot does not", () => {
+  test("stopping the session ends the run, and losing its pane does not", () => {
     const job = night({ unattended: aRun() });
     job.happen({ state: "suspended", crashed: true, reason: "A reboot." });
-    expect(job.events("finished")).toEqual([]);
-    job.happen({ state: "ended", reason: "It was killed." });
-    expect(job.events("finished")).toMatchObject([{ outcome: "failed", reason: "The session ended: It was killed." }]);
+    expect([...job.events("finished"), ...job.errands]).toEqual([]);
+    job.happen({ state: "ended", crashed: false, reason: "It was stopped." });
+    expect(job.events("finished")).toMatchObject([{ reason: "The session ended: It was stopped." }]);
   });
 });
 
