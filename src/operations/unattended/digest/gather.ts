@@ -1,4 +1,4 @@
-import { isAbsolute, relative } from "node:path";
+import { relative } from "node:path";
 import * as z from "zod/mini";
 import type { JournalEvent } from "../../../core/events.ts";
 import type { Session } from "../../../core/session.ts";
@@ -6,8 +6,7 @@ import { cut } from "../../../core/text.ts";
 import { activityIn } from "../../../digest/activity.ts";
 import { standingOf, VERDICTS } from "../../../digest/verdict.ts";
 import type { Store } from "../../../store/store.ts";
-import { changedFiles } from "../../../worktree/snapshot.ts";
-import type { Context } from "../../operation.ts";
+
 import { costOf, costSchema } from "../../sessions/usage.ts";
 
 const PAGE = 500;
@@ -38,19 +37,19 @@ export interface Period {
   /** It covers the events after this `seq`, up to `through`. */
   after: number;
   through: number;
-  /** The checkout at its start. Without it, only the files that the agent's own tools wrote are known. */
-  tree: string | null;
+  /** The files that git says have changed. Without them, only those that the agent's own tools wrote are known. */
+  changed: string[] | null;
   /** An agent that has done nothing since this time is quiet. */
   activeSince: number;
 }
 
-export async function gather({ store, caller }: Context, session: Session, period: Period): Promise<SessionDigest> {
+export function gather(store: Store, session: Session, period: Period): SessionDigest {
   const { journal } = store;
   const { id: sessionId, cwd } = session;
   const begun = period.after > 0 ? callsOpenAt(store, sessionId, period.after) : [];
   const { any, written, ...activity } = activityIn(eventsOf(store, sessionId, period), begun);
-  const changed = period.tree && (await changedFiles(cwd, caller.env, period.tree).catch(() => null));
-  const files = changed || written.map((path) => (isAbsolute(path) ? relative(cwd, path) : path));
+
+  const files = period.changed ?? written.map((path) => (path.startsWith(`${cwd}/`) ? relative(cwd, path) : path));
 
   const finished = journal.last(sessionId, "finished");
   const [latest] = journal.tail({ sessionId, types: ["user", "assistant", "tool", "tool_result"], limit: 1 });

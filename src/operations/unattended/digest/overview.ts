@@ -1,19 +1,22 @@
 import { SESSION_STATES, type Session } from "../../../core/session.ts";
 import { awaitsDecision, holdsWorktree } from "../../../core/worktree.ts";
 import { VERDICTS } from "../../../digest/verdict.ts";
+import { changedFiles } from "../../../worktree/snapshot.ts";
 import type { Context } from "../../operation.ts";
 import { gather, type SessionDigest, seqAt } from "./gather.ts";
 
 const QUIET_AFTER_MS = 300_000;
 
 /** A session's digest from `since` (epoch milliseconds) up to now. */
-export function digestSince(context: Context, session: Session, since: number): Promise<SessionDigest> {
-  const { store } = context;
+export async function digestSince(context: Context, session: Session, since: number): Promise<SessionDigest> {
+  const { store, caller } = context;
+  const { worktree } = session;
   const whole = session.createdAt >= since;
-  return gather(context, session, {
+  const ownsFiles = whole && holdsWorktree(worktree) && !worktree.landed;
+  return gather(store, session, {
     after: whole ? 0 : seqAt(store, since),
     through: store.journal.head(),
-    tree: whole && holdsWorktree(session.worktree) ? session.worktree.start : null,
+    changed: ownsFiles ? await changedFiles(worktree.path, caller.env, worktree.start).catch(() => null) : null,
     activeSince: Date.now() - QUIET_AFTER_MS,
   });
 }

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { nextDigestTime } from "../../../digest/schedule.ts";
 import { worthSending } from "../../../digest/verdict.ts";
 import { digestPlaces } from "../../../watcher/duties/unattended/send-digests.ts";
+import { Git } from "../../../worktree/git.ts";
 import { fingerprint } from "../../../worktree/snapshot.ts";
 import { defineOperation } from "../../operation.ts";
 import { digestBlocks } from "./blocks.ts";
@@ -23,8 +24,10 @@ export default defineOperation({
 
     const [through, time] = [store.journal.head(), Date.now()];
     const tree = await fingerprint(session.cwd, caller.env).catch(() => null);
-    const period = { after: place.seq, through, tree: tree && place.fingerprint, activeSince: place.time };
-    const digest = await gather(context, session, period);
+    const git = new Git(session.cwd, caller.env);
+    const changed =
+      tree && place.fingerprint ? await git.pathsBetween(place.fingerprint, tree).catch(() => null) : null;
+    const digest = gather(store, session, { after: place.seq, through, changed, activeSince: place.time });
     store.transaction(() => {
       places.set(id, { seq: through, time, fingerprint: tree, verdict: digest.verdict, nextAt }, id);
       if (!worthSending(digest.verdict, digest.hasNews, place.verdict)) return;
