@@ -1,3 +1,4 @@
+import { maskText } from "../core/secrets.ts";
 import type { Task } from "../core/tool-call.ts";
 import type { FailedCheck, Goal, Unattended } from "../core/unattended.ts";
 import { DEFAULT_PROMISE } from "./promise.ts";
@@ -58,7 +59,7 @@ export function checksOf(goal: Goal): string[] {
 
 /** The promise never stands alone on a line here, or an agent that echoes its instructions would have finished. */
 function finishLine({ goal }: Unattended): string {
-  const checks = goal ? checksOf(goal).map((command) => `\`${command}\``) : [];
+  const checks = goal ? checksOf(goal).map((command) => `\`${maskText(command)}\``) : [];
   const promise = goal?.promise ?? DEFAULT_PROMISE;
   return paragraphs(
     checks.length > 0 && `These checks will be run on your work, and must pass: ${checks.join(", ")}.`,

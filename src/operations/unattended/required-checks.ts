@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
+import { maskText } from "../../core/secrets.ts";
 import type { Environment } from "../../core/session.ts";
 import type { FailedCheck } from "../../core/unattended.ts";
 import { runBounded } from "../../system/bounded-run.ts";
@@ -13,7 +14,10 @@ export async function requiredChecks({ settings, caller }: Context, project: str
   const own = await mainFolder(project, caller.env);
   const listed: string[][] = [];
   for (const { repository, requiredCommands } of repositories) {
-    const folder = await mainFolder(repository.replace(/^~/, homedir()), caller.env);
+    const folder = await mainFolder(
+      repository.replace(/^~/, () => caller.env.HOME ?? homedir()),
+      caller.env,
+    );
     if (folder === own) listed.push(requiredCommands);
   }
   return [...new Set(listed.length > 0 ? listed.flat() : defaultRequiredCommands)];
@@ -31,7 +35,7 @@ export async function runRequiredChecks(
 /** Runs shell commands in order, up to the first that fails. */
 export async function runChecks(context: Context, commands: string[], folder: string): Promise<FailedCheck | null> {
   for (const command of commands) {
-    context.progress(`Checking: ${command}`);
+    context.progress(`Checking: ${maskText(command)}`);
     // Without pipefail, `npm test | tail` could never fail.
     const { ok, ending, output } = await runBounded(["bash", "--norc", "-o", "pipefail", "-c", command], {
       cwd: folder,
@@ -41,7 +45,7 @@ export async function runChecks(context: Context, commands: string[], folder: st
       timeoutMs: context.settings.checkTimeoutSec * 1000,
       signal: context.signal,
     });
-    if (!ok) return { command, ending, output };
+    if (!ok) return { command: maskText(command), ending, output };
   }
   return null;
 }

@@ -13,7 +13,7 @@ const MAX_CHECKS = 20;
 const PLAIN_COMMAND = /^[^\p{C}\u2028\u2029]{1,500}$/u;
 
 export const verifyField = optional(
-  "A shell command that must exit 0. It is added to the repository's required checks.",
+  "A shell command that must exit 0. It runs besides the repository's required checks.",
   z.array(z.string()).check(z.maxLength(MAX_CHECKS)),
 );
 

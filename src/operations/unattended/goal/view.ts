@@ -96,7 +96,7 @@ export function viewOf({ store }: Context, id: string): GoalView {
     promise: goal.mode === "ralph" ? goal.promise : null,
     iteration: run.continues + 1,
     maxIterations: run.maxContinues + 1,
-    checks: { required: goal.required, added: goal.added, unconfirmed: goal.unconfirmed },
+    checks: { required: goal.required.map(maskText), added: goal.added.map(maskText), unconfirmed: goal.unconfirmed },
     lastFailure: goal.inspection?.failure ?? null,
     cost: costOf(store.usage.byModel(id)),
     budgetUsd: run.budgetUsd,
