@@ -7,7 +7,7 @@ import { type Composer, runCommand, sendMessage } from "../shared/composer.ts";
 import { giveAnswer } from "./answers.ts";
 import { composerOf, emptyBox, stashDraft, unstashDraft } from "./composer.ts";
 import { DialogHand } from "./dialog-hand.ts";
-import { forkMarker, realPath } from "./files.ts";
+import { forkMarker } from "./files.ts";
 import { findInputBox } from "./input-box.ts";
 import { refusal } from "./keys.ts";
 import { Log, type LogCursor } from "./log.ts";
@@ -16,6 +16,7 @@ import { readMoment } from "./reading.ts";
 import type { ToolUse } from "./records.ts";
 import { rewind } from "./rewind.ts";
 import { PLAN_TOOL, words } from "./tool-calls.ts";
+import { launchedFolders } from "./trust.ts";
 
 /** A dialog that was held back drops keys for up to 160 ms after it is drawn, and shows nothing when it stops. */
 const DEAF_MS = 200;
@@ -23,7 +24,7 @@ const DEAF_MS = 200;
 const HARMLESS_COMMAND = "/effort status ";
 
 class ClaudeCodeDriver implements Driver {
-  readonly #cwd: string;
+  readonly #launched: string[];
   readonly #worker: Worker;
   readonly #log: Log;
   readonly #composer: Composer;
@@ -36,7 +37,7 @@ class ClaudeCodeDriver implements Driver {
 
   constructor(worker: Worker, cursor: LogCursor | null) {
     this.#log = new Log(worker, cursor);
-    this.#cwd = realPath(worker.cwd);
+    this.#launched = launchedFolders(worker.cwd);
     this.#worker = worker;
     this.#composer = composerOf(this.#log);
   }
@@ -62,7 +63,7 @@ class ClaudeCodeDriver implements Driver {
       transcript: log.transcript?.state,
       pending: log.pending().map(withPlanOnDisk),
       answered: this.#asked && this.#asked.during !== log.live?.statusUpdatedAt ? this.#asked.id : undefined,
-      cwd: this.#cwd,
+      launched: this.#launched,
       now,
     });
     if (reading.state === "waiting") this.#asked = { id: reading.key, during: log.live?.statusUpdatedAt };

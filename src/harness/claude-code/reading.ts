@@ -24,8 +24,8 @@ export interface Knowledge {
   pending: ToolUse[];
   /** A call whose dialog was up in an earlier wait. Until the log has caught up, the dialog in sight is another's. */
   answered?: string;
-  /** The real path of the folder that was launched in. */
-  cwd: string;
+  /** The folders that may be trusted without asking. */
+  launched: string[];
   now: number;
 }
 
@@ -34,7 +34,7 @@ export function readMoment(screen: Screen, known: Knowledge): Reading {
   const { live, transcript } = known;
   if (transcript?.failure) return { state: "failed", reason: NO_LOGIN, evidence: [`log: ${transcript.failure}`] };
   const box = findInputBox(screen);
-  if (!live?.status) return box ? { state: "starting", evidence: [NO_LIVE_STATE] } : atStartUp(screen, known.cwd);
+  if (!live?.status) return box ? { state: "starting", evidence: [NO_LIVE_STATE] } : atStartUp(screen, known.launched);
 
   const status = `live state: ${live.status}${live.waitingFor ? ` (${live.waitingFor})` : ""}`;
   const evidence = [status, `screen: ${box ? "the input box" : "no input box"}`];
@@ -102,7 +102,7 @@ function isPlanDialog({ body, rows, hint }: Dialog): boolean {
   return PLAN_QUESTION.test(asked) || /^\s*Exit plan mode\?$/.test(exits) || !!feedback || hint.includes("/plans/");
 }
 
-function atStartUp(screen: Screen, cwd: string): Reading {
+function atStartUp(screen: Screen, launched: string[]): Reading {
   const dialog = readDialog(screen.lines);
   const text = dialogText(dialog);
   if (/^Select login method/m.test(text)) {
@@ -111,8 +111,8 @@ function atStartUp(screen: Screen, cwd: string): Reading {
   if (!dialog.hint) return { state: "starting", evidence: [NO_LIVE_STATE] };
 
   const [title = "", folder = ""] = text.split("\n\n");
-  const index = dialog.rows.findIndex(({ label }) => label === "Yes, I trust this folder");
-  const trusted = index >= 0 && squash(folder).normalize() === squash(cwd).normalize();
+  const index = dialog.rows.findIndex(({ label }) => /^Yes, I trust this (folder|repository)$/.test(label));
+  const trusted = index >= 0 && launched.some((path) => squash(path).normalize() === squash(folder).normalize());
   return {
     ...otherDialog(dialog, squash(title)),
     automatic: trusted ? { kind: "choose", index } : undefined,
