@@ -25,11 +25,21 @@ const shared: UserConfig = {
   onSuccess: writeBuildId,
 };
 
+/** What `acc status` and `acc list` need. Each further file to find, read and compile costs them half a millisecond. */
+const QUICK_PATH = /surfaces.cli.main\.ts|operations.sessions.(status|list)\.ts|render.terminal\.ts/;
+
 export default defineConfig([
   {
     ...shared,
+    entry: { acc: "src/surfaces/cli/main.ts" },
+    outputOptions: {
+      codeSplitting: { groups: [{ name: "acc", test: QUICK_PATH }] },
+      minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+    },
+  },
+  {
+    ...shared,
     entry: {
-      acc: "src/surfaces/cli/main.ts",
       errand: "src/operations/errand.ts",
       watcher: "src/watcher/main.ts",
     },
