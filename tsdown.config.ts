@@ -16,7 +16,7 @@ const shared: UserConfig = {
   platform: "node",
   // Node starts CommonJS a few milliseconds sooner than ES modules.
   format: "cjs",
-  checks: { legacyCjs: false },
+  checks: { legacyCjs: false, ineffectiveDynamicImport: false },
   dts: false,
   report: false,
   // The gateway resolves its own modules for a plugin.
