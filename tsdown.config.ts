@@ -33,6 +33,8 @@ export default defineConfig([
     ...shared,
     entry: { acc: "src/surfaces/cli/main.ts" },
     outputOptions: {
+      // Builds share a folder, and two would otherwise give different chunks one name.
+      chunkFileNames: "acc-[name]-[hash].cjs",
       codeSplitting: { groups: [{ name: "acc", test: QUICK_PATH }] },
       minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
     },
