@@ -73,7 +73,7 @@ function span(text: string): string {
 
 /** Text with no Markdown meaning. An underscore inside a word has none, so names and addresses stay readable. */
 function plain(text: string): string {
-  return withoutMentions(withoutDirectives(visible(text)))
+  return withoutTagsOrMentions(withoutDirectives(visible(text)))
     .replace(/[\\`*~|<]|&(?=#?\w+;)|(?<![\p{L}\d])_|_(?![\p{L}\d])|(?<=\])[(:]/gu, "\\$&")
     .replace(/^[ \t]+/gm, (indent) => "\u00a0".repeat(indent.length))
     .replace(/^[#>=+-]/gm, "\\$&")
@@ -88,15 +88,18 @@ function proseLine(row: string): string {
     .map((piece, index) =>
       index % 2
         ? withoutMassMentions(piece)
-        : withoutMentions(piece).replace(/\\[!-/:-@[-_{-~]|[\\`<]|~(?=~~)|&(?=#?\w+;)|(?<=\])[(:]/g, (found) =>
+        : withoutTagsOrMentions(piece).replace(/\\[!-/:-@[-_{-~]|[\\`<]|~(?=~~)|&(?=#?\w+;)|(?<=\])[(:]/g, (found) =>
             found.length > 1 ? found : `\\${found}`,
           ),
     )
     .join("");
 }
 
-function withoutMentions(text: string): string {
-  return withoutMassMentions(text).replace(/(?<![\p{L}\d/])@(?=[\p{L}\d_])/gu, `@${BREAK}`);
+function withoutTagsOrMentions(text: string): string {
+  // OpenClaw strips whatever looks like a tag outside code, backslash or not, and `Vec<T>` would lose its end.
+  return withoutMassMentions(text)
+    .replace(/<(?=[a-z/])/gi, `<${BREAK}`)
+    .replace(/(?<![\p{L}\d/])@(?=[\p{L}\d_])/gu, `@${BREAK}`);
 }
 
 /** Chat services find these before they read any Markdown. */

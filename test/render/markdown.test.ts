@@ -88,7 +88,7 @@ test("a line reads as it was written", async () => {
       const shown = tokensOf(toMarkdown([line(text)])).flatMap(({ type, content }) =>
         type === "text" ? [content] : [],
       );
-      expect(shown.join("").replace(/\s/g, "")).toBe(text.replace(/\s/g, ""));
+      expect(shown.join("").replace(/[\s\u2060]/g, "")).toBe(text.replace(/\s/g, ""));
     }),
     seeded,
   );
@@ -119,6 +119,11 @@ test.each(["line", "prose", "code"])("no mention, directive or escape sequence s
   ]) {
     expect(markdown.toLowerCase()).not.toContain(found);
   }
+});
+
+test("outside code, nothing is left that looks like a tag", () => {
+  const text = "Vec<T> </a> <https://x|y>";
+  expect(toMarkdown([line(text), { kind: "prose", text }])).not.toMatch(/<[a-z/]/i);
 });
 
 test("names and shell tests are left alone in code, so that they can be copied", () => {

@@ -25,10 +25,17 @@ async function main(argv: string[]): Promise<void> {
   const command = await parseArgv(argv, SHELL);
   if (command.kind === "help") return printBlocks(STDOUT, command.blocks);
 
-  const call = await withFileText(command);
+  await run(await withFileText(command));
+  // Its output has left and nothing is under way, so the time that Node takes to dismantle itself can be spared.
+  if (command.entry.readOnly) process.exit();
+}
+
+async function run(call: Call): Promise<void> {
   const { entry, operation, input, own, json } = call;
+  // What a script logs is its output.
+  const progressTo = entry.name === "exec" && !json ? STDOUT : STDERR;
   const context = openContext({ role: "person", cwd: process.cwd(), env: process.env }, __dirname, {
-    progress: (text) => void printBlocks(STDERR, [{ kind: "line", text }]),
+    progress: (text) => void printBlocks(progressTo, [{ kind: "line", text }]),
     signal: interrupt.signal,
   });
   // The first signal lets the operation tidy up; a second ends the process.

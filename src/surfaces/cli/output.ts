@@ -1,4 +1,4 @@
-import { fstatSync, writeSync } from "node:fs";
+import { fstatSync, statSync, writeSync } from "node:fs";
 import type { Block } from "../../core/document.ts";
 
 export const STDIN = 0;
@@ -11,7 +11,9 @@ const streaming = new Set<Descriptor>();
 
 /** Touching `process.stdout` loads Node's network code, which a short command in a pipe does without. */
 export function isTerminal(descriptor: typeof STDIN | Descriptor): boolean {
-  return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
+  const file = fstatSync(descriptor);
+  if (!file.isCharacterDevice() || file.rdev === statSync("/dev/null").rdev) return false;
+  return process.getBuiltinModule("node:tty").isatty(descriptor);
 }
 
 export async function printBlocks(descriptor: Descriptor, blocks: Block[]): Promise<void> {
