@@ -39,7 +39,7 @@ export type Step = (
   | { kind: "parallel"; acts: Act[] }
   /** A response spelled out for one harness. */
   | { kind: "raw"; parts: Part[] }
-  /** Fails one request. Harnesses give up at once on a 400, and retry most others. */
+  /** Fails one request. Harnesses retry most statuses after a pause, and a 400 at once or not at all. */
   | { kind: "error"; status: number; message: string }
   /** Refuses one request for a usage limit. `resetsAt` is in epoch milliseconds. */
   | { kind: "limit"; resetsAt: number }

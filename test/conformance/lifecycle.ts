@@ -6,6 +6,7 @@ import { type SessionHandle, say } from "../rig/index.ts";
 import { type Cast, EXIT } from "./cast.ts";
 import { meter, tokensOf } from "./cost.ts";
 
+const treeOf = (root: number | null) => processTree(root, "NO_SUCH=marker", []).map(({ pid }) => pid);
 const said = (job: SessionHandle) => job.events("assistant").map((event) => event.text);
 
 export function lifecycle(cast: Cast) {
@@ -32,11 +33,11 @@ export function lifecycle(cast: Cast) {
 
   test("stop ends the whole process tree, and only resume brings the session back", async () => {
     const job = await cast.fresh();
-    const tree = processTree(job.stored.pane?.pid ?? null, "", []).map(({ pid }) => pid);
+    const tree = treeOf(job.stored.pane?.pid ?? null);
     expect(tree).not.toEqual([]);
     await job.acc("stop");
     expect((await job.status()).state).toBe("ended");
-    expect(tree.flatMap((pid) => processTree(pid, "", []))).toEqual([]);
+    expect(tree.flatMap(treeOf)).toEqual([]);
     expect(job.events("ended")).toHaveLength(1);
     expect((await job.attempt("send", "Are you there?")).exitCode).toBe(EXIT.refused);
     await job.acc("stop");

@@ -84,7 +84,8 @@ export function turns(cast: Cast) {
   });
 
   test("an API error fails the turn with its message, and the session goes on", async () => {
-    const { job, mark } = await cast.turn(apiError(400, "The request was scripted to fail."));
+    // A harness may try again with fewer features before it gives up.
+    const { job, mark } = await cast.turn(...Array(6).fill(apiError(400, "The request was scripted to fail.")));
     expect(await job.event("turn_end", mark)).toMatchObject({
       outcome: "failed",
       error: expect.stringContaining("scripted to fail"),
