@@ -27,6 +27,8 @@ interface Input {
   questions?: { header?: string; question: string; options?: Question["options"] }[];
 }
 
+const STATUSES: Task["status"][] = ["pending", "in_progress", "completed"];
+
 /** Newer models reach their tools through a script; older ones call them directly. */
 export function readRequest(request: ToolRequest): Request {
   const source = request.type === "function_call" ? request.arguments : request.input;
@@ -37,11 +39,13 @@ export function readRequest(request: ToolRequest): Request {
     const id = `${request.call_id}:${position}`;
     const { cmd, justification, plan, questions } = (input ?? {}) as Input;
     if (name === "exec_command" && typeof cmd === "string") {
-      read.actions.push({ id, kind: "command", command: cmd, description: justification });
+      read.actions.push({ id, kind: "command", command: cmd, description: justification?.toString() });
     } else if (name === "apply_patch" && typeof input === "string") {
       read.actions.push({ id, kind: "patch", calls: readPatch(input) });
     } else if (name === "update_plan" && Array.isArray(plan)) {
-      read.tasks = plan.map(({ step, status }) => ({ title: step, status }));
+      // Codex checks a call only after it has logged it.
+      const isValid = plan.every(({ step, status }) => typeof step === "string" && STATUSES.includes(status));
+      if (isValid) read.tasks = plan.map(({ step, status }) => ({ title: step, status }));
     } else if (name === "request_user_input" && Array.isArray(questions)) {
       read.questions = questions.map(({ header, question, options = [] }) => ({
         header,

@@ -21,7 +21,7 @@ export interface RolloutsCursor {
 
 /**
  * All the logs of one pane. It is told which thread the pane shows, and finds that thread's files and those of its
- * helpers. A thread that the pane has left is still read, since it may still be at work.
+ * helpers. A thread that the pane has left is read to the end of its turn; after that, another pane may take it up.
  */
 export class Rollouts {
   readonly #home: string;
@@ -63,18 +63,17 @@ export class Rollouts {
     return helpers.some((thread) => thread.running) || !spawned.every(hasRun);
   }
 
-  /** Returns whether that brought a log into view which has not been read yet. */
+  /** Returns whether that brought a log into view, which must be read before the screen can be. */
   show(threadId: string): boolean {
     if (this.#shownId?.startsWith(threadId)) return false;
-    const followed = this.#logs.length;
     this.#shownId = threadId;
     this.#examined = new Set();
     this.#discover();
-    return this.#logs.length > followed;
+    return this.shown !== undefined;
   }
 
   watchedPaths(): string[] {
-    const paths = this.#logs.map((log) => log.tail.path);
+    const paths = this.#followed().map((log) => log.tail.path);
     // The day's folder reports the writes of every other Codex too, so it is watched only while it must be.
     return this.shown ? paths : [...paths, dayFolder(this.#home, Date.now())];
   }
@@ -88,7 +87,7 @@ export class Rollouts {
       facts.push({ type: "settings", conversationId: shown.thread.id });
     }
     // Helpers go first, so that their cost is in before the end of the turn that waited for them.
-    for (const log of this.#logs.toSorted((a, b) => Number(b.helper) - Number(a.helper))) {
+    for (const log of this.#followed().sort((a, b) => Number(b.helper) - Number(a.helper))) {
       const { records, skipped, more } = log.tail.read();
       const told = records.flatMap((record) => readRecord(log.thread, record));
       if (log.helper) facts.push(...told.flatMap((fact) => (fact.type === "usage" ? { ...fact, subagent: true } : [])));
@@ -102,6 +101,10 @@ export class Rollouts {
   cursor(): RolloutsCursor {
     const logs = this.#logs.map(({ tail, ...log }) => ({ ...log, path: tail.path, place: tail.cursor() }));
     return structuredClone({ shownId: this.#shownId, reportedId: this.#reportedId, logs });
+  }
+
+  #followed(): Log[] {
+    return this.#logs.filter(({ helper, thread }) => helper || thread.running || this.#isShown(thread.id));
   }
 
   #isShown(threadId: string): boolean {

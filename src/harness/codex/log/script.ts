@@ -15,6 +15,8 @@ const TOKEN =
 const ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|([\s\S]))/gi;
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f", v: "\v", 0: "\0", "\n": "" };
 const BRANCHES = new Set(["if", "for", "while", "switch", "catch", "function", "?", "&&", "||"]);
+/** Ways to reach the tools without naming them. */
+const INDIRECT = new Set(["globalThis", "eval", "Function", "constructor"]);
 const ENDS_A_VALUE = /^([,;)\]}]|const|let|await|text|)$/;
 const MAX_DEPTH = 8;
 
@@ -24,7 +26,13 @@ const MAX_DEPTH = 8;
  */
 export function readScript(source: string): Script {
   const tokens = (source.match(TOKEN) ?? []).filter((token) => !/^\/[/*]/.test(token));
-  const constants = new Map<string, string | undefined>();
+  const constants = new Map<string, string>();
+  const mentions = Map.groupBy(
+    tokens.filter(
+      (_, index) => tokens[index - 1] !== "." && !(tokens[index + 1] === ":" && /^[{,]$/.test(tokens[index - 1] ?? "")),
+    ),
+    (token) => token,
+  );
   const calls: ScriptCall[] = [];
   let at = 0;
 
@@ -74,11 +82,11 @@ export function readScript(source: string): Script {
     at = index + 1;
     if (token === "const" && take(name, "=")) {
       const content = value(0);
-      // An object can be changed later, and a name that is declared twice may mean either.
-      constants.set(name, typeof content === "string" && !constants.has(name) ? content : undefined);
+      // An object can be changed later, and a name that comes up more than twice may be declared again.
+      if (typeof content === "string" && mentions.get(name)?.length === 2) constants.set(name, content);
     } else if (token === "tools") {
       calls.push(take(".", name, "(") ? { name, input: value(0) } : { name: "", input: undefined });
-    } else if (isComputedTemplate(token) && /\btools\b/.test(token)) {
+    } else if (INDIRECT.has(token) || (isComputedTemplate(token) && /\btools\b/.test(token))) {
       calls.push({ name: "", input: undefined });
     }
   }
