@@ -38,8 +38,8 @@ export async function command(spec: LaunchSpec): Promise<Command> {
       [SETTINGS]: JSON.stringify({
         ...settings,
         plugins: [...(settings.plugins ?? []), writePlugin(spec, launch)],
-        // These two are for a conversation that a person starts in the pane.
-        ...(model?.includes("/") && { model }),
+        // These two are for a person who starts a conversation or changes the agent in the pane.
+        ...(model?.includes("/") && { model: effort ? `${model}#${effort}` : model }),
         ...(launch.plan && { default_agent: "plan" }),
       }),
       [TUI_SETTINGS]: JSON.stringify({

@@ -48,7 +48,7 @@ describe("with a user's own settings", () => {
   beforeAll(async () => {
     writeFileSync(tuiFile(), tui);
     scene.model.queue(write("early.txt", "too soon"), plan("# Plan"));
-    job = await launch(scene, "plan", "Plan it", "--model", "m2", "--effort", "high");
+    job = await launch(scene, "plan", "Plan it", "--model", "mock/m2", "--effort", "high");
   });
 
   test("an approved plan goes on in the build agent, though a person has picked the plan agent", async () => {
@@ -130,6 +130,18 @@ describe("with a user's own settings", () => {
     slow.release();
     await job.finished("All back.");
     expect(job.events("finished", mark)).toHaveLength(1);
+  });
+
+  test("an interrupt stops a subagent in the background too", async () => {
+    const slow = held(say("Never said."));
+    scene.model.on("Take for ever", slow);
+    const helper = call("subagent", { agent: "helper", description: "Slow", prompt: "Take for ever", background: true });
+    await play("Delegate again", helper, say("Delegated again."));
+    await scene.until("the turn to end", () => job.stored.background === "subagent");
+    const asked = (await scene.model.reached(slow)) && scene.model.requests.length;
+    await job.acc("interrupt");
+    await job.state("idle");
+    expect(scene.model.requests).toHaveLength(asked);
   });
 
   test("rewind leaves the files as they are", async () => {

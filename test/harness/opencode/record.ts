@@ -59,7 +59,8 @@ try {
   await job.tmux("resize-window", "-x", "60", "-y", "20");
   await pressUntil(job, /see @not/, "see @not");
   await shoot(job, "suggestions");
-  await pressUntil(job, /Commands/, "C-c", "C-p");
+  await pressUntil(job, /^(?!.*see @not)/s, "C-c");
+  await pressUntil(job, /Commands/, "C-p");
   await shoot(job, "menu");
   await pressUntil(job, /^(?!.*Commands)/s, "Escape");
   await pressUntil(job, /exit shell mode/, "!");
