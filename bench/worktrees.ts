@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { type Agent, Workshop } from "../test/operations/worktree/workshop.ts";
+import { Scene } from "../test/rig/scene.ts";
+import { median, ms, type Row, timed } from "./row.ts";
+
+const FILES = 20_000;
+const WORKTREES = 50;
+const RUNS = 5;
+
+/** Provisioning against plain `git worktree add`, listing, and one merge, in a large repository. */
+export default async function benchWorktrees(): Promise<Row[]> {
+  const paths = Array.from({ length: FILES }, (_, index) => `p${index % 20}/d${index % 400}/f${index}.txt`);
+  const files = Object.fromEntries(paths.map((path) => [path, `${path}\n`.repeat(40)]));
+  const ignored = { ".gitignore": ".env\n", ".worktreeinclude": ".env\n", ".env": "KEY=1\n" };
+  const scene = await new Scene({ files: { ...files, ...ignored } }).open();
+  try {
+    await scene.git("init");
+    await scene.git("add", "--all");
+    await scene.git("-c", "gc.auto=0", "commit", "--quiet", "--message", "Start");
+    await scene.git("gc", "--quiet");
+    const shop = new Workshop(scene);
+    const agents: Agent[] = [];
+    const ours: number[] = [];
+    const plain: number[] = [];
+    for (let index = 0; index < WORKTREES; index++) {
+      const took = await timed(async () => agents.push(await shop.start(`job${index}`)));
+      if (index >= RUNS) continue;
+      ours.push(took);
+      plain.push(await timed(() => scene.git("worktree", "add", join(scene.home.root, `plain${index}`))));
+    }
+
+    const list = async (what: string): Promise<Row> => {
+      const samples: number[] = [];
+      for (let run = 0; run < RUNS; run++) samples.push(await timed(() => scene.acc("worktrees")));
+      const measured = `median ${ms(median(samples))}, first ${ms(samples[0] ?? 0)}`;
+      return {
+        what,
+        size: `${WORKTREES} worktrees of ${FILES} files`,
+        measured,
+        goal: "≤ 1 s",
+        met: median(samples) <= 1000,
+      };
+    };
+    const untouched = await list("`acc worktrees`, none changed, so that every file is looked at");
+    for (const [index, agent] of agents.entries()) {
+      agent.write(paths[index] ?? "", "changed\n");
+      if (index % 2 === 0) await agent.commit();
+    }
+    await shop.commit({ "user.txt": "The base has moved on.\n" });
+    const changed = await list("`acc worktrees`, half with commits and half with edits");
+    const merge = await timed(() => scene.acc("merge", "-s", "job1"));
+
+    const size = `${FILES} files`;
+    const ratio = median(ours) / median(plain);
+    return [
+      {
+        what: "provisioning a worktree",
+        size,
+        measured: `${ms(median(ours))} (${ratio.toFixed(2)}×)`,
+        baseline: `${ms(median(plain))} for \`git worktree add\``,
+        goal: "≤ 1.2×",
+        met: ratio <= 1.2,
+      },
+      untouched,
+      changed,
+      { what: "`acc merge`, with the commit and the removal", size, measured: ms(merge), goal: "none", met: true },
+    ];
+  } finally {
+    await scene.close();
+  }
+}
