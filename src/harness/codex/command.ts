@@ -24,6 +24,8 @@ export async function command(spec: LaunchSpec): Promise<Command> {
     plan_mode_reasoning_effort: effort,
     check_for_update_on_startup: false,
     "notice.hide_rate_limit_model_nudge": true,
+    "tui.effects.starfield": false,
+    "tui.effects.welcome": false,
     "tui.resume_cwd": "current",
     "tui.terminal_title": ["activity", "run-state", "thread-id"],
     "tui.keymap.composer.submit": ["enter", SUBMIT.codex],

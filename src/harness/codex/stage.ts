@@ -14,6 +14,7 @@ const stage: Stage = {
       model_provider = "scripted"
       analytics.enabled = false
       features.plugins = false
+      tui.auto_recap = false
       tools.update_plan.enabled = true
 
       [model_providers.scripted]
@@ -34,6 +35,7 @@ const stage: Stage = {
     };
     const wanted = text?.format?.schema?.properties ?? {};
     if ("title" in wanted) return '{"title":"Rehearsal"}';
+    if ("outcome" in wanted) return '{"outcome":"allow"}';
     const kind = JSON.parse(client_metadata?.["x-codex-turn-metadata"] ?? "{}").request_kind;
     return kind === "compaction" ? "The conversation so far was rehearsed." : undefined;
   },

@@ -76,7 +76,10 @@ export async function answerAsides(typist: Typist, questions: Question[], answer
     const [pick] = answer.picks;
     if (answer.text) {
       const label = pick === undefined ? "" : `${answer.question.options[pick]?.label}: `;
-      await typist.pasteIfShown(ASIDE_FOOTER, inert(label + answer.text));
+      const text = inert(label + answer.text);
+      const wasPasted = typist.checkpoint === answer.question.text && words.includes(gist(text).slice(-RECOGNISABLE));
+      typist.save(answer.question.text);
+      if (!wasPasted) await typist.pasteIfShown(ASIDE_FOOTER, text);
       await pressAt(typist, ASIDE_FOOTER, SUBMIT.tmux);
     } else {
       await pressAt(typist, ASIDE_FOOTER, pick === undefined ? "C-]" : String(pick + 1));
