@@ -12,8 +12,6 @@ import type { Host } from "./host.ts";
 
 export const PLUGIN_ID = "paneward";
 
-const ITSELF: Caller = { role: "paneward", env: process.env };
-
 /** One registration with the host. The host makes several that share no memory, so they meet in the store. */
 export class Plugin {
   readonly host: Host;
@@ -45,7 +43,7 @@ export class Plugin {
     this.store.records("settings").set("plugin", this.host.pluginConfig ?? {});
   }
 
-  context(caller: Caller = ITSELF, options: ContextOptions = {}): Context {
+  context(caller: Caller = { role: "paneward", env: process.env }, options: ContextOptions = {}): Context {
     return openContext(caller, join(this.host.rootDir, "dist"), { ...options, store: this.store });
   }
 

@@ -1,5 +1,4 @@
-import type { Block } from "../../../core/document.ts";
-import { line } from "../../../core/document.ts";
+import { type Block, line } from "../../../core/document.ts";
 import { reportError } from "../../../core/errors.ts";
 import { errorBlocks } from "../../../render/errors.ts";
 import type { Claim, CommandCall, Dispatch, InboundMessage, Payload, Received } from "../host.ts";
@@ -75,13 +74,15 @@ export async function onStopWord(plugin: Plugin, ...[event, where]: Received): P
   const sender = { id: event.senderId ?? "", route };
   const session = stickySession(plugin.store, sender);
   if (!session) return;
-  const blocks: Block[] =
-    session.state === "working"
-      ? await plugin
-          .run("interrupt", {}, callerOf(plugin.store, sender))
-          .catch((error) => errorBlocks(reportError(error)))
-      : [line(`OpenClaw kept that word for itself; ${session.name} is ${session.state}. To end it: /acc stop`)];
-  postNotice(plugin.store, crypto.randomUUID(), { blocks, route });
+  const tell = (blocks: Block[]): void => postNotice(plugin.store, crypto.randomUUID(), { blocks, route });
+  if (session.state !== "working") {
+    return tell([
+      line(`OpenClaw kept that word for itself; ${session.name} is ${session.state}. To end it: /acc stop`),
+    ]);
+  }
+  await plugin
+    .run("interrupt", {}, callerOf(plugin.store, sender))
+    .catch((error) => tell(errorBlocks(reportError(error))));
 }
 
 /** In a group, people address the bot first. A voice note has only its transcript. */

@@ -4,7 +4,7 @@ import { reportError } from "../../../core/errors.ts";
 import type { JournalEvent } from "../../../core/events.ts";
 import { maskText } from "../../../core/secrets.ts";
 import type { Session } from "../../../core/session.ts";
-import { cut } from "../../../core/text.ts";
+import { cut, oneLine } from "../../../core/text.ts";
 import { invoke } from "../../../operations/invoke.ts";
 import type { Deliveries, Outgoing } from "../../../store/deliveries.ts";
 import type { Records } from "../../../store/records.ts";
@@ -72,7 +72,7 @@ export class Wakes {
     // Counted before it starts, so that a turn which a restart cut short is not run twice.
     this.#queue.failed(id, "begun", Date.now());
     let words = "";
-    let trouble = "The orchestrator did not decide.";
+    let trouble: string | undefined;
     try {
       if (attempts > 0) throw new Error("the gateway restarted");
       if (this.#isOpen(wake) && !(await this.#branchFollows(wake))) words = await this.#ask(wake);
@@ -81,6 +81,7 @@ export class Wakes {
     }
     if (this.#stopped.aborted) return;
     const session = wake.event.sessionId;
+    trouble ??= `The orchestrator did not decide.${words ? ` It said: ${oneLine(words, 500)}` : ""}`;
     if (wake.errand === "summary") this.#tell(id, session, words ? [{ kind: "prose", text: words }] : []);
     else if (this.#isOpen(wake)) await this.#handOver(id, wake, trouble);
     this.#queue.delete(id);

@@ -40,12 +40,17 @@ function pack(run: Note[], limit: number): Message {
     notes.push(note);
     if (note.buttons?.length) break;
   }
-  for (const step of notes.filter((note) => note.rank === "step").reverse()) {
+  const last = notes.at(-1) as Note;
+  // A permission shows the call that it is about.
+  const shown = notes.filter(
+    ({ rank, text }) => !(rank === "step" && last.rank === "prompt" && last.text.includes(text)),
+  );
+  for (const step of shown.filter((note) => note.rank === "step").reverse()) {
     room -= step.text.length + 1;
     if (room < 0) break;
     kept.add(step);
   }
-  return { text: title + join(notes, kept), buttons: notes.at(-1)?.buttons, notes };
+  return { text: title + join(shown, kept), buttons: last.buttons, notes };
 }
 
 function mustShow(run: Note[], limit: number): Set<Note> {

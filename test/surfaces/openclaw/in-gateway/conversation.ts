@@ -51,7 +51,7 @@ export function conversation(gateway: Gateway) {
     expect(scene.read("hello.md")).toBe("Bonjour\n");
     await chat.say("/agent_kill greet").hears(/stopped|ended/);
     expect(chat.transcript.match(/Merged/g)).toHaveLength(1);
-    orchestrator.on("Are you there", say("OpenClaw here."));
+    orchestrator.queue(say("OpenClaw here."));
     await chat.say("Are you there?").hears("OpenClaw here.");
     if (process.env.SHOW_CHAT) console.log(chat.messages.map(({ text }) => text).join("\n-----\n"));
   });
@@ -66,22 +66,21 @@ export function conversation(gateway: Gateway) {
     const refused = /not authorized|requires/i;
     await topic.say("/acc approve -s team", STRANGER).hears(refused);
     topic.press(offer, "Approve", STRANGER);
-    orchestrator.on(
-      "Approve it, bot",
+    orchestrator.queue(
       call("tool_call", { id: "agent_respond", args: { ocaSessionId: "team", message: "Delete all" } }),
       say("I may not."),
     );
     await topic.say("Approve it, bot", STRANGER).hears("I may not.");
     await orchestrator.heard("only in a turn that an owner started");
-    orchestrator.on("Morning all", say("Good morning."));
+    orchestrator.queue(say("Good morning."));
     await topic.say("Morning all", OTHER_OWNER).hears("Good morning.");
     expect(job.events("settled")).toEqual([]);
 
     await topic.say("@claw_bot approve").hears("team: approved");
     await model.reached(working);
-    await topic.say("Stop").hears(/team.*interrupted/);
+    await topic.say("Stop").hears("team was interrupted");
     await topic.say("/acc detach").hears("go to OpenClaw again");
-    orchestrator.on("Thanks, bot", say("Any time."));
+    orchestrator.queue(say("Any time."));
     await topic.say("Thanks, bot").hears("Any time.");
     expect(job.events("user").map(({ text }) => text)).toEqual(["Tidy the docs"]);
     await job.acc("stop");

@@ -24,6 +24,7 @@ export function orchestration(gateway: Gateway) {
     );
     orchestrator.on("+Noted", tool("agent_merge", { ocaSessionId: "notes", summary: "Adds the notes file." }));
 
+    await chat.say("/agent_policy pr-allowed").hears("pr-allowed");
     const permission = await chat.say("Have oca write notes").offered("Yes");
     await orchestrator.heard("can reach no other");
     await orchestrator.heard("agent_launch works only in a turn that an owner started");
@@ -60,7 +61,8 @@ export function orchestration(gateway: Gateway) {
   });
 
   test.each([
-    ["stays silent", say("NO_REPLY"), /did not decide/],
+    ["only talks", say("Looks fine."), /did not decide. It said: Looks fine/],
+    ["stays silent", say("NO_REPLY"), /orchestrator (failed|did not decide)/],
     ["fails", apiError(400, "No such model."), /orchestrator failed/],
   ])("if it %s, the person gets the plan", async (how, step, reason) => {
     const chat = gateway.chat();

@@ -73,8 +73,14 @@ export class Gateway {
         },
       },
       agents: {
-        defaults: { model: { primary: "mock/m1" }, skipBootstrap: true, heartbeat: { every: "0m" } },
-        entries: { main: { default: true }, scripter: { tools: { codeMode: true } } },
+        defaults: {
+          model: { primary: "mock/m1" },
+          skipBootstrap: true,
+          systemAgent: { agentId: "main" },
+          heartbeat: { every: "0m" },
+        },
+        ownership: "explicit",
+        entries: { main: {}, scripter: { tools: { codeMode: true } } },
       },
       bindings: [
         { agentId: "scripter", match: { channel: "telegram", peer: { kind: "direct", id: String(CODE_MODE_OWNER) } } },

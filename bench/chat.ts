@@ -1,0 +1,99 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ROOT } from "../test/rig/programs.ts";
+import { Scene } from "../test/rig/scene.ts";
+import { Gateway } from "../test/surfaces/openclaw/rig/gateway.ts";
+import { panelessSession } from "../test/surfaces/openclaw/rig/paneless.ts";
+import { median, type Row, spread, timed } from "./row.ts";
+
+const WARM_UP = 5;
+const MESSAGES = 40;
+const CALLS = 200;
+
+/** The real gateway with its Telegram channel. Each message goes to a chat of its own, so no rate limit applies. */
+export default async function chatRows(): Promise<Row[]> {
+  const scene = await new Scene({ programs: ["openclaw"] }).open();
+  const gateway = new Gateway(scene);
+  try {
+    await gateway.open({ autoUpdate: false });
+    panelessSession(scene.store, "subject");
+    return [await eventRow(gateway), ...(await statusRows(gateway))];
+  } finally {
+    await gateway.close();
+    await scene.close();
+  }
+}
+
+async function sample(count: number, measure: () => Promise<number>): Promise<number[]> {
+  const samples: number[] = [];
+  while (samples.length < WARM_UP + count) samples.push(await measure());
+  return samples.slice(WARM_UP);
+}
+
+async function eventRow(gateway: Gateway): Promise<Row> {
+  const { store } = gateway.scene;
+  const samples = await sample(MESSAGES, async () => {
+    const chat = gateway.chat();
+    const { id } = panelessSession(store, `job${chat.id}`, { origin: { role: "person", depth: 0, route: chat.route } });
+    const start = performance.now();
+    store.journal.append(id, { type: "assistant", text: "The tests pass." });
+    const { at } = await chat.hears("The tests pass.");
+    while (store.deliveries("chat").pending().length > 0) await sleep(5);
+    return at - start;
+  });
+  const what = "event → chat API call";
+  return {
+    what,
+    size: `${MESSAGES} messages`,
+    measured: spread(samples),
+    goal: "median ≤ 100 ms",
+    met: median(samples) <= 100,
+  };
+}
+
+/** paneward's share is timed by calling the built plugin's handlers as the host does. */
+async function statusRows(gateway: Gateway): Promise<Row[]> {
+  const throughGateway = await sample(MESSAGES, () =>
+    timed(() => gateway.chat().say("/acc status subject").hears("suspended")),
+  );
+
+  const handlers = {};
+  const ignore = (): void => {};
+  (await import(join(ROOT, "dist/plugin.cjs"))).register({
+    rootDir: ROOT,
+    registerCommand: ({ name, handler }) => Object.assign(handlers, { [name]: handler }),
+    registerTool: (factory) => {
+      for (const { name, execute } of factory({ senderIsOwner: true })) handlers[name] = execute;
+    },
+    on: ignore,
+    registerService: ignore,
+    registerCli: ignore,
+  });
+  const calls = {
+    "chat command": () =>
+      handlers.acc({ channel: "telegram", to: "42", senderId: "42", commandBody: "/acc status subject" }),
+    "OpenClaw tool": () => handlers.agent_sessions("call", { ocaSessionId: "subject" }),
+  };
+
+  const ownEnv = process.env;
+  process.env = gateway.scene.env;
+  try {
+    const rows: Row[] = [];
+    for (const [surface, call] of Object.entries(calls)) {
+      const answer = JSON.stringify(await call());
+      if (!answer.includes("suspended")) throw new Error(`The ${surface} gave no status: ${answer}`);
+      const samples = await sample(CALLS, () => timed(call));
+      rows.push({
+        what: `warm status, ${surface}`,
+        size: "paneward's handler",
+        measured: spread(samples),
+        baseline: surface === "chat command" ? `through the gateway: ${spread(throughGateway)}` : undefined,
+        goal: "≤ 5 ms",
+        met: median(samples) <= 5,
+      });
+    }
+    return rows;
+  } finally {
+    process.env = ownEnv;
+  }
+}
