@@ -26,12 +26,12 @@ const stage: Stage = {
   },
 
   sideCall({ tools, userTexts }) {
-    if (userTexts.at(-1)?.includes("create a detailed summary of the conversation")) {
+    const last = userTexts.at(-1) ?? "";
+    if (last.includes("create a detailed summary of the conversation")) {
       return "<summary>The conversation so far.</summary>";
     }
     // A review runs as a subagent, whose findings the agent passes on.
-    const notification = userTexts.findLast((text) => !text.startsWith("<system-reminder>")) ?? "";
-    if (notification.includes('<summary>Agent "/code-review')) return tagged(notification, "result");
+    if (last.includes('<summary>Agent "/code-review')) return tagged(last, "result");
     return tools.length === 0 ? "{}" : undefined;
   },
 
