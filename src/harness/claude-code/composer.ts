@@ -14,7 +14,7 @@ export function composerOf(log: Log): Composer {
     },
     disarm,
     collapsed: /\[(Pasted\s+text|Image)\s+#\d+[^\]]*\]/g,
-    asksAgain: (screen) => findInputBox(screen)?.remarks.includes("enter to send") ?? false,
+    asksAgain: (screen) => findInputBox(screen)?.remarks.includes("review your prompt") ?? false,
     clear: emptyBox,
     setAside: stashDraft,
     isQueued: (_, text) => log.transcript?.isQueued(text) ?? false,

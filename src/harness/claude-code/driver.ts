@@ -12,7 +12,7 @@ import { findInputBox } from "./input-box.ts";
 import { refusal } from "./keys.ts";
 import { Log, type LogCursor } from "./log.ts";
 import { acceptEditsIfManual } from "./mode.ts";
-import { readMoment } from "./reading.ts";
+import { type Knowledge, readMoment } from "./reading.ts";
 import type { ToolUse } from "./records.ts";
 import { rewind } from "./rewind.ts";
 import { PLAN_TOOL, words } from "./tool-calls.ts";
@@ -30,8 +30,7 @@ class ClaudeCodeDriver implements Driver {
   readonly #composer: Composer;
   /** The prompt whose dialog is drawn, and since when. */
   #drawn: { key: string; at: number } | null = null;
-  /** The call that was last asked about, and the `statusUpdatedAt` of that wait. */
-  #asked: { id: string; during: number | undefined } | null = null;
+  #asked: Knowledge["asked"];
   /** The dialogs in sight are paneward's own doing, and no prompt for anyone. */
   #rewinding = false;
 
@@ -62,11 +61,12 @@ class ClaudeCodeDriver implements Driver {
       live: log.live,
       transcript: log.transcript?.state,
       pending: log.pending().map(withPlanOnDisk),
-      answered: this.#asked && this.#asked.during !== log.live?.statusUpdatedAt ? this.#asked.id : undefined,
+      asked: this.#asked,
       launched: this.#launched,
       now,
     });
-    if (reading.state === "waiting") this.#asked = { id: reading.key, during: log.live?.statusUpdatedAt };
+    if (reading.state === "waiting")
+      this.#asked = { key: reading.key, prompt: reading.prompt, during: log.live?.statusUpdatedAt };
     if (reading.state !== "waiting" || findInputBox(screen)) this.#drawn = null;
     else if (reading.key !== this.#drawn?.key) this.#drawn = { key: reading.key, at: now };
     return reading;

@@ -26,6 +26,11 @@ export function callShownIn(dialog: Dialog, pending: ToolUse[]): ToolUse | undef
   return scored.find(({ score }) => score === best)?.use;
 }
 
+/** Long feedback pushes the command, the diff or the plan out of sight. */
+export function hidesItsSubject({ clipped, body }: Dialog): boolean {
+  return clipped && body.findIndex((line) => FENCE.test(line)) < 1;
+}
+
 export function permissionPrompt(dialog: Dialog, use: ToolUse | undefined): PromptContent {
   const call = use && toolCallOf(use);
   const heading = dialog.clipped ? undefined : dialog.body.find((line) => line.trim())?.trim();

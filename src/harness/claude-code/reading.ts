@@ -5,7 +5,7 @@ import { squash } from "../../core/typed-text.ts";
 import { type Dialog, hintedKeys, readDialog } from "./dialog.ts";
 import { findInputBox, type ShownBox } from "./input-box.ts";
 import type { LiveState } from "./live-state.ts";
-import { callShownIn, dialogText, permissionPrompt } from "./permission.ts";
+import { callShownIn, dialogText, hidesItsSubject, permissionPrompt } from "./permission.ts";
 import type { ToolUse } from "./records.ts";
 import { PLAN_TOOL, QUESTION_TOOL, questionsOf, words } from "./tool-calls.ts";
 import type { TranscriptState } from "./transcript.ts";
@@ -22,8 +22,8 @@ export interface Knowledge {
   live: LiveState | null;
   transcript: Pick<TranscriptState, "turnOpen" | "backgroundAgents" | "failure"> | undefined;
   pending: ToolUse[];
-  /** A call whose dialog was up in an earlier wait. Until the log has caught up, the dialog in sight is another's. */
-  answered?: string;
+  /** The last prompt that was read, and the `statusUpdatedAt` of the wait that it was up in. */
+  asked?: { key: string; prompt: PromptContent; during: number | undefined };
   /** The folders that may be trusted without asking. */
   launched: string[];
   now: number;
@@ -52,8 +52,10 @@ export function readMoment(screen: Screen, known: Knowledge): Reading {
 }
 
 function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMayLag: boolean, seen: string[]): Reading {
-  const { live } = known;
-  const pending = known.pending.filter(({ id }) => !logMayLag || id !== known.answered);
+  const { live, asked } = known;
+  const sameWait = asked?.during === live?.statusUpdatedAt;
+  // A call from an earlier wait has been answered, though the log may not say so yet.
+  const pending = known.pending.filter(({ id }) => sameWait || !logMayLag || id !== asked?.key);
   const dialog = readDialog(screen.lines.slice(0, box?.holding));
   const evidence = [...seen, `screen: ${box ? (screen.lines[box.holding ?? -1]?.trim() ?? "no dialog") : dialog.hint}`];
   const unknown: Reading = { state: box ? "working" : "unknown", evidence };
@@ -67,6 +69,8 @@ function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMay
     return asks(question, { kind: "question", questions: questionsOf(question) });
   }
   if (live?.waitingFor === "permission prompt") {
+    const still = sameWait && !box && hidesItsSubject(dialog) && pending.find(({ id }) => id === asked?.key);
+    if (still && asked) return asks(still, asked.prompt);
     const plan = pending.find(({ name }) => name === PLAN_TOOL);
     const isPlan = box ? pending.length === 1 && !!plan : isPlanDialog(dialog);
     if (plan && isPlan) return asks(plan, { kind: "plan", plan: words(plan.input.plan) });

@@ -97,7 +97,9 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
   };
   const box = () => composer.read(typist.screen);
   const blocked = () => typist.reading.state === "waiting" && !box();
-  const shown = (draft: string) => gist(composer.collapsed ? draft.replace(composer.collapsed, "") : draft);
+  // A message may itself quote what stands for a long paste.
+  const shown = (draft: string) =>
+    gist(composer.collapsed && !whole.includes(gist(draft)) ? draft.replace(composer.collapsed, "") : draft);
   // A box that is too small shows the end of its text.
   const landed = () => {
     const draft = box()?.draft;
