@@ -41,10 +41,12 @@ export default async function benchWorktrees(): Promise<Row[]> {
         met: median(samples) <= 1000,
       };
     };
+    for (const agent of agents) await agent.finish();
     const untouched = await list("`acc worktrees`, none changed, so that every file is looked at");
     for (const [index, agent] of agents.entries()) {
       agent.write(paths[index] ?? "", "changed\n");
       if (index % 2 === 0) await agent.commit();
+      await agent.finish();
     }
     await shop.commit({ "user.txt": "The base has moved on.\n" });
     const changed = await list("`acc worktrees`, half with commits and half with edits");

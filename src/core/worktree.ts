@@ -59,6 +59,8 @@ export interface Worktree {
   /** When a decision was last asked for, and on which changes. */
   askedAt?: number;
   askedAbout?: string;
+  /** A file that was uncommitted then. While it still is, no other need be looked at to know the state. */
+  dirtyFile?: string;
   /** The decision is the person's, whatever the strategy. */
   escalated?: boolean;
   postponed?: boolean;

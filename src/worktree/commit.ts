@@ -5,7 +5,6 @@ import type { Changes } from "./changes.ts";
 import type { Git } from "./git.ts";
 import { stageWork } from "./snapshot.ts";
 import type { Survey } from "./survey.ts";
-import { readUnversioned } from "./unversioned.ts";
 import { named } from "./wording.ts";
 
 /** A refusal that the agent can put right in its worktree. */
@@ -89,7 +88,7 @@ async function refuseStrandedSubmodules(survey: Survey, { files }: Changes): Pro
   const changed = files
     .map(({ path }) => path)
     .filter((path) => checkout && existsSync(join(checkout.folder, path, ".git")));
-  const unpushed = checkout && changed.length > 0 ? (await readUnversioned(checkout)).unpushed : [];
+  const unpushed = changed.length > 0 ? (await survey.unversioned()).unpushed : [];
   const stranded = changed.filter((path) => unpushed.includes(path));
   if (stranded.length === 0) return;
   throw new Fixable(

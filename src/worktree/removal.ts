@@ -8,7 +8,7 @@ import { keepWork } from "./recovery.ts";
 import { commonDirOf } from "./repository.ts";
 import { readStamp } from "./stamp.ts";
 import type { Survey } from "./survey.ts";
-import { readUnversioned, writtenSince } from "./unversioned.ts";
+import { writtenSince } from "./unversioned.ts";
 import { named } from "./wording.ts";
 
 export interface Kept {
@@ -34,7 +34,7 @@ export async function workHeld(survey: Survey): Promise<string | null> {
     return `it has commits that ${survey.worktree.base ?? "every branch"} lacks`;
   const { files, nested } = await survey.dirt();
   if (files.length + nested.length > 0) return `it has uncommitted or untracked files: ${named([...files, ...nested])}`;
-  const unpushed = survey.checkout ? (await readUnversioned(survey.checkout)).unpushed : [];
+  const { unpushed } = await survey.unversioned();
   return unpushed.length > 0 ? `it has commits in ${named(unpushed)} that were never pushed` : null;
 }
 
@@ -64,7 +64,7 @@ async function setAside(survey: Survey, checkout: Git): Promise<Omit<Kept, "ref"
   const { worktree } = survey;
   const [{ exposed, nested }, { hidden, submodules, unpushed }] = await Promise.all([
     survey.dirt(),
-    readUnversioned(checkout),
+    survey.unversioned(),
   ]);
   const readyAt = readStamp(worktree.gitDir)?.readyAt ?? 0;
   const written = [...hidden, ...exposed.filter((path) => existsSync(join(checkout.folder, path)))].flatMap((path) =>

@@ -29,11 +29,18 @@ export function noDirt(): Dirt {
   return { files: [], unmerged: [], restaged: [], exposed: [], nested: [] };
 }
 
-export async function readDirt(git: Git, gitDir: string, options?: GitOptions): Promise<Dirt> {
-  const entries = await git.list(
-    ["status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"],
-    options,
-  );
+/** Reads every file's state afresh, and changes nothing. */
+const THOROUGH: GitOptions = { config: ["core.untrackedCache=false"] };
+
+/** Lets git note in the index what it has seen, which makes the next look several times quicker. */
+export const REMEMBERING: GitOptions = {
+  env: { GIT_OPTIONAL_LOCKS: "1" },
+  config: ["core.untrackedCache=true", "status.showUntrackedFiles=all", "core.preloadIndex=false"],
+};
+
+export async function readDirt(git: Git, gitDir: string, options = THOROUGH, only: string[] = []): Promise<Dirt> {
+  const flags = ["--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"];
+  const entries = await git.list(["status", ...flags, "--", ...only.map((path) => `:(literal)${path}`)], options);
   const copied = new Set(readStamp(gitDir)?.copied);
   const dirt = noDirt();
   for (const entry of entries) {

@@ -4,8 +4,9 @@ import { stateWhileBusy, type Worktree, type WorktreeState } from "../core/workt
 import type { Git } from "./git.ts";
 import { type Landing, landingOf } from "./landing.ts";
 import type { Checkout, Overview } from "./overview.ts";
-import { type Dirt, noDirt, readDirt } from "./snapshot.ts";
+import { type Dirt, noDirt, REMEMBERING, readDirt } from "./snapshot.ts";
 import { readStamp } from "./stamp.ts";
+import { readUnversioned, type Unversioned } from "./unversioned.ts";
 
 const UNFINISHED = {
   MERGE_HEAD: "merge",
@@ -24,6 +25,7 @@ export class Survey {
   /** git in its folder. Null if the folder has gone or is no longer that worktree: git would then reach the repository above. */
   readonly checkout: Git | null;
   #dirt: Promise<Dirt> | undefined;
+  #unversioned: Promise<Unversioned> | undefined;
   #landing: Promise<Landing | "untouched"> | undefined;
 
   constructor(overview: Overview, worktree: Worktree) {
@@ -85,24 +87,40 @@ export class Survey {
     return this.#landing;
   }
 
+  unversioned(): Promise<Unversioned> {
+    this.#unversioned ??= this.checkout
+      ? readUnversioned(this.checkout)
+      : Promise.resolve({ hidden: [], submodules: [], unpushed: [] });
+    return this.#unversioned;
+  }
+
   /** Whether it has commits or files that the base lacks. */
   async hasWork(): Promise<boolean> {
-    if (this.unfinished || (await this.landing()) === "unlanded") return true;
-    const { files, nested } = await this.dirt();
-    return files.length + nested.length > 0;
+    return (await this.#hasCommits()) || isDirty(await this.dirt());
   }
 
   /** Its place in the lifecycle. `busy` says whether its agent is in the middle of a turn. */
   async state(busy: boolean): Promise<WorktreeState> {
     const { pr, strategy, state } = this.worktree;
     if (busy) return stateWhileBusy(this.worktree);
-    if (await this.hasWork()) {
-      if (pr?.state === "open") return "pr open";
-      return strategy === "manual" ? "active" : "needs decision";
-    }
-    if (state === "cleanup failed") return state;
-    const outcome = await this.outcome();
-    return outcome === "no change" && strategy === "manual" && this.checkout ? "active" : outcome;
+    const withWork = pr?.state === "open" ? "pr open" : strategy === "manual" ? "active" : "needs decision";
+    if (await this.#hasCommits()) return withWork;
+    const outcome = state === "cleanup failed" ? state : await this.outcome();
+    const without = outcome === "no change" && strategy === "manual" && this.checkout ? "active" : outcome;
+    return withWork !== without && (await this.#glimpseDirt()) ? withWork : without;
+  }
+
+  async #hasCommits(): Promise<boolean> {
+    return this.unfinished !== undefined || (await this.landing()) === "unlanded";
+  }
+
+  /** Looking at every file is most of what a list of worktrees costs, so this looks at as few as will do. */
+  async #glimpseDirt(): Promise<boolean> {
+    const { checkout, worktree } = this;
+    if (!checkout) return false;
+    const { gitDir, dirtyFile } = worktree;
+    if (dirtyFile && isDirty(await readDirt(checkout, gitDir, {}, [dirtyFile]))) return true;
+    return isDirty(await readDirt(checkout, gitDir, REMEMBERING));
   }
 
   /** What became of its work, for one that holds none. */
@@ -124,4 +142,8 @@ export class Survey {
     const input = [tip, ...this.overview.usersTips().map((other) => `^${other}`), ""].join("\n");
     return (await this.repo.run(["rev-list", "--max-count=1", "--stdin"], { input })) ? "unlanded" : "merged";
   }
+}
+
+function isDirty({ files, nested }: Dirt): boolean {
+  return files.length + nested.length > 0;
 }

@@ -4,6 +4,7 @@ import { line } from "../../core/document.ts";
 import { reportError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
 import { isLive } from "../../core/session.ts";
+import { drivesItself } from "../../core/unattended.ts";
 import { awaitsDecision, holdsWorktree, nextPullRequestCheck, RESTING_EVENTS } from "../../core/worktree.ts";
 import { readChanges } from "../../worktree/changes.ts";
 import { named } from "../../worktree/wording.ts";
@@ -90,7 +91,9 @@ async function settleOrAsk(job: Job): Promise<{ route: "merge" | "pr"; changes: 
   if (!holdsWorktree(session.worktree)) return undefined;
   const survey = await job.survey();
   const moreToCome =
-    isBusy(session) || (isLive(session) && inbox.open(job.id).some(({ intent }) => intent.kind === "message"));
+    isBusy(session) ||
+    drivesItself(session.unattended) ||
+    (isLive(session) && inbox.open(job.id).some(({ intent }) => intent.kind === "message"));
   const state = await survey.state(moreToCome);
   if (moreToCome) return void job.update({ state });
 

@@ -57,6 +57,7 @@ export async function offer(
       state,
       askedAt: Date.now(),
       askedAbout: changes.id,
+      dirtyFile: changes.uncommitted[0],
       postponed: undefined,
       escalated: !delegate,
       shown: { person: changes.id, orchestrator: delegate ? changes.id : shown?.orchestrator },

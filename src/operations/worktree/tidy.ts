@@ -47,6 +47,7 @@ export const SETTLED = {
   alias: undefined,
   askedAt: undefined,
   askedAbout: undefined,
+  dirtyFile: undefined,
   escalated: undefined,
   postponed: undefined,
   conflict: undefined,
