@@ -6,7 +6,7 @@ export function described<Schema extends z.ZodMiniType>(description: string, sch
 }
 
 export function optional<Schema extends z.ZodMiniType>(description: string, schema: Schema): z.ZodMiniOptional<Schema> {
-  return described(description, z.optional(schema));
+  return labelled(description, z.optional(schema));
 }
 
 export function defaulted<Schema extends z.ZodMiniType>(
@@ -14,5 +14,11 @@ export function defaulted<Schema extends z.ZodMiniType>(
   schema: Schema,
   value: z.util.NoUndefined<z.output<Schema>>,
 ): z.ZodMiniDefault<Schema> {
-  return described(description, z._default(schema, value));
+  return labelled(description, z._default(schema, value));
+}
+
+/** For a schema that nothing else holds. It spares the copy that `described` makes, which every command would pay for. */
+function labelled<Schema extends z.ZodMiniType>(description: string, schema: Schema): Schema {
+  z.globalRegistry.add(schema as z.ZodMiniType, { description });
+  return schema;
 }

@@ -1,3 +1,5 @@
+const DAY_MS = 86_400_000;
+
 /** The text on one line of at most `length` characters. */
 export function oneLine(text: string, length = 200): string {
   const flat = text.replace(/\s+/g, " ").trim();
@@ -13,9 +15,17 @@ export function cut(text: string, length: number): string {
   return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
 }
 
-/** In this machine's time zone, which it names: `Mon Jan 04 2027 14:05 GMT+0100`. */
-export function formatTime(epochMs: number): string {
-  return new Date(epochMs).toString().replace(/:\d\d (\S+).*/, " $1");
+/**
+ * `12:05` today, `Tue 09:00` within a week, else `4 Jan 12:05`, in this machine's time zone.
+ * A time to come names the zone, since its reader may be waiting for it somewhere else.
+ */
+export function formatTime(epochMs: number, now: number = Date.now()): string {
+  // `toString` has a fixed form, and spares the time that loading a locale takes.
+  const [weekday, month, day, year, clock = "", zone = ""] = new Date(epochMs).toString().split(" ");
+  const isToday = new Date(epochMs).toDateString() === new Date(now).toDateString();
+  const date = `${Number(day)} ${month}${Number(year) === new Date(now).getFullYear() ? "" : ` ${year}`}`;
+  const when = isToday ? "" : `${Math.abs(epochMs - now) < 6 * DAY_MS ? weekday : date} `;
+  return `${when}${clock.slice(0, 5)}${epochMs > now ? ` ${zone.replace("GMT", "UTC").replace("+0000", "")}` : ""}`;
 }
 
 /** Sums below a cent keep their size. */

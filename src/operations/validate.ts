@@ -46,6 +46,7 @@ function expectation(issue: z.core.$ZodRawIssue): string {
 function keysAt(schema: z.core.$ZodType | undefined, path: PropertyKey[]): string[] {
   const def = (schema as z.core.$ZodTypes | undefined)?._zod.def;
   if (!def) return [];
+  if (def.type === "lazy") return keysAt(def.getter(), path);
   if ("innerType" in def) return keysAt(def.innerType, path);
   if (def.type === "record") return keysAt(def.valueType, path.slice(1));
   if (def.type === "array") return keysAt(def.element, path.slice(1));

@@ -1,19 +1,30 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Block, line } from "../core/document.ts";
 import type { EventBody } from "../core/events.ts";
+import type { Prompt } from "../core/prompt.ts";
 import { formatTime, oneLine } from "../core/text.ts";
+import type { ToolCall } from "../core/tool-call.ts";
 import { clippedCode } from "./clip.ts";
 import { promptBlocks } from "./prompt.ts";
 import { taskBlocks, toolCallBlocks } from "./tool-call.ts";
 
 const SETTLERS = { person: "", orchestrator: " by the orchestrator", paneward: " by paneward", pane: " in the pane" };
 
-/** What a reader of the stream sees of an event: nothing, where the next one says it better. */
-export function eventBlocks(event: EventBody, sessionName: string): Block[] {
+/**
+ * What a reader of the stream sees of an event: nothing, where the next one says it better.
+ * Given the event that stands right above it, a permission does not repeat that one's command or diff.
+ */
+export function eventBlocks(event: EventBody, sessionName: string, above?: EventBody): Block[] {
   switch (event.type) {
     case "started":
       return [line(`${sessionName} ${event.resumed ? "resumed" : "started"}`, "muted")];
     case "user":
-      return [line(`${event.typedInPane ? "Typed in the pane:" : "›"} ${oneLine(event.text, 300)}`, "muted")];
+      return [
+        line(
+          `${event.typedInPane ? "Typed in the pane:" : "›"} ${oneLine(event.text.trim().replace(/\n\n.*/s, " …"), 300)}`,
+          "muted",
+        ),
+      ];
     case "assistant":
       return [{ kind: "prose", text: event.text }];
     case "tool":
@@ -29,7 +40,7 @@ export function eventBlocks(event: EventBody, sessionName: string): Block[] {
     case "notice":
       return [line(event.text, event.level === "warning" ? "attention" : "muted")];
     case "prompt":
-      return promptBlocks(event.prompt, sessionName);
+      return promptBlocks(above?.type === "tool" ? without(above.call, event.prompt) : event.prompt, sessionName);
     case "escalated":
       return [
         line(`This is yours to decide: ${event.reason}`, "attention"),
@@ -57,4 +68,10 @@ export function eventBlocks(event: EventBody, sessionName: string): Block[] {
     default:
       return event.blocks;
   }
+}
+
+function without(shown: ToolCall, prompt: Prompt): Prompt {
+  if (prompt.kind !== "permission") return prompt;
+  const wanted = prompt.calls.flatMap((call) => toolCallBlocks(call, { toApprove: true }));
+  return isDeepStrictEqual(wanted, toolCallBlocks(shown)) ? { ...prompt, calls: [] } : prompt;
 }

@@ -28,7 +28,12 @@ const NARROWEST_COLUMN = 12;
 export function toTerminal(blocks: Block[], { color, width = Number.POSITIVE_INFINITY }: TerminalOptions): string {
   const paint: Paint = (text, style) =>
     color && style && text ? styleText(style, text, { validateStream: false }) : text;
-  return blocks.flatMap((block) => linesOf(block, paint, width)).join("\n");
+  return blocks
+    .flatMap((block, index) => {
+      const followsTable = block.kind === "table" && blocks[index - 1]?.kind === "table";
+      return [...(followsTable ? [""] : []), ...linesOf(block, paint, width)];
+    })
+    .join("\n");
 }
 
 function linesOf(block: Block, paint: Paint, width: number): string[] {

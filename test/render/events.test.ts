@@ -42,6 +42,16 @@ test("a plan, and a command that waits for approval, are never clipped", () => {
   expect(shown(prompt({ kind: "permission", title: "Bash", calls, choices: [] }))).toContain("row 500");
 });
 
+test("a permission does not repeat the command above it, unless that was clipped", () => {
+  const after = (command: string) => {
+    const call = { kind: "command", command };
+    const asked = { id: "p1", kind: "permission", title: "Bash", calls: [call], choices: [] };
+    return shown(eventBlocks({ type: "prompt", prompt: asked }, "job", { type: "tool", callId: "1", call }));
+  };
+  expect(after("row 1")).not.toContain("row 1");
+  expect(after(numbered(41))).toContain("row 41");
+});
+
 test("a permission offers the dialog's own choices, each pinned to the prompt", () => {
   const choices = ["once", "run", "wider", "deny"].map((effect) => ({ label: effect, effect }));
   const pinned = { session: "job", prompt: "p1" };

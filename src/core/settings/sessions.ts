@@ -2,27 +2,32 @@ import * as z from "zod/mini";
 import { defaulted, optional } from "../schema.ts";
 import { PERMISSION_MODES, PLAN_APPROVALS } from "../session.ts";
 
-const harness = z.strictObject({
-  command: optional(
-    "The program and any arguments of your own. Under a name that is not built in, it defines an ACP agent.",
-    z.array(z.string()).check(z.minLength(1)),
-  ),
-  defaultModel: optional("The model for launches that name none.", z.string()),
-  allowedModels: optional("The only models that may be used. `*` matches any run of characters.", z.array(z.string())),
-  reasoningEffort: optional("The effort for launches that name none.", z.string()),
-});
+export const sessionSettings = () => {
+  const harness = z.strictObject({
+    command: optional(
+      "The program and any arguments of your own. Under a name that is not built in, it defines an ACP agent.",
+      z.array(z.string()).check(z.minLength(1)),
+    ),
+    defaultModel: optional("The model for launches that name none.", z.string()),
+    allowedModels: optional(
+      "The only models that may be used. `*` matches any run of characters.",
+      z.array(z.string()),
+    ),
+    reasoningEffort: optional("The effort for launches that name none.", z.string()),
+  });
 
-export const sessionSettings = {
-  defaultWorkdir: optional("The folder for launches from chat and tools that name none.", z.string()),
-  defaultHarness: optional("The harness for launches that name none. Unset, it is Claude Code.", z.string()),
-  harnesses: defaulted("Settings for each harness, by its name.", z.record(z.string(), harness), {}),
-  nativeAgents: defaulted("Set an ACP agent's name to false to turn it off.", z.record(z.string(), z.boolean()), {}),
-  permissionMode: defaulted("The permission mode that sessions start in.", z.enum(PERMISSION_MODES), "plan"),
-  planApproval: defaulted("Who reviews plans.", z.enum(PLAN_APPROVALS), "delegate"),
-  maxSessions: defaulted("How many sessions may run at once.", z.int().check(z.positive()), 100),
-  suspendAfterSec: defaulted(
-    "Suspend a session that has been idle this long, to give back its memory. 0 means never.",
-    z.number().check(z.nonnegative()),
-    1800,
-  ),
+  return {
+    defaultWorkdir: optional("The folder for launches from chat and tools that name none.", z.string()),
+    defaultHarness: optional("The harness for launches that name none. Unset, it is Claude Code.", z.string()),
+    harnesses: defaulted("Settings for each harness, by its name.", z.record(z.string(), harness), {}),
+    nativeAgents: defaulted("Set an ACP agent's name to false to turn it off.", z.record(z.string(), z.boolean()), {}),
+    permissionMode: defaulted("The permission mode that sessions start in.", z.enum(PERMISSION_MODES), "plan"),
+    planApproval: defaulted("Who reviews plans.", z.enum(PLAN_APPROVALS), "delegate"),
+    maxSessions: defaulted("How many sessions may run at once.", z.int().check(z.positive()), 100),
+    suspendAfterSec: defaulted(
+      "Suspend a session that has been idle this long, to give back its memory. 0 means never.",
+      z.number().check(z.nonnegative()),
+      1800,
+    ),
+  };
 };

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { defaulted, optional } from "../schema.ts";
 import { WORKTREE_STRATEGIES } from "../worktree.ts";
 
-export const worktreeSettings = {
+export const worktreeSettings = () => ({
   defaultWorktreeStrategy: defaulted(
     "Whether launches get a worktree, and what follows when the agent has finished.",
     z.enum(WORKTREE_STRATEGIES),
@@ -23,4 +23,4 @@ export const worktreeSettings = {
     z.number().check(z.positive()),
     120,
   ),
-};
+});

@@ -8,7 +8,7 @@ import { awaitsDecision } from "../../core/worktree.ts";
 import { defineOperation } from "../operation.ts";
 import { ensureWatcher } from "../revive.ts";
 import { costOf, costSchema, formatCost } from "./usage.ts";
-import { sessionSchema, viewOf } from "./view.ts";
+import { sessionShape, viewOf } from "./view.ts";
 
 const ORDER: SessionState[] = ["waiting", "working", "starting", "paused", "idle", "suspended", "ended"];
 /** Sessions that ended longer ago are listed only when asked for. */
@@ -20,11 +20,13 @@ export default defineOperation({
     state: optional("Only sessions in this state.", z.enum(SESSION_STATES)),
     limit: defaulted("How many suspended and ended sessions to show.", z.int().check(z.positive()), 20),
   }),
-  output: z.object({
-    sessions: z.array(z.object({ ...sessionSchema.shape, needs: z.nullable(z.string()), usage: costSchema })),
-    /** How many are stored and not shown. */
-    more: z.number(),
-  }),
+  output: z.lazy(() =>
+    z.object({
+      sessions: z.array(z.object({ ...sessionShape(), needs: z.nullable(z.string()), usage: costSchema })),
+      /** How many are stored and not shown. */
+      more: z.number(),
+    }),
+  ),
   examples: ["list", "list --all --limit 100", "list --state waiting --json"],
   async run({ all, state, limit }, context) {
     const { sessions, usage } = context.store;

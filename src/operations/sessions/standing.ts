@@ -9,25 +9,27 @@ import { taskBlocks } from "../../render/tool-call.ts";
 import type { Store } from "../../store/store.ts";
 import { callbacksIn } from "../../watcher/duties/callbacks.ts";
 import { costOf, costSchema, formatCost, formatTokens } from "./usage.ts";
-import { agentLine, sessionSchema, viewOf } from "./view.ts";
+import { agentLine, sessionShape, viewOf } from "./view.ts";
 
 /** All there is to say of one session. */
-export const standingSchema = z.object({
-  ...sessionSchema.shape,
-  durationMs: z.number(),
-  usage: z.object({
-    ...costSchema.shape,
-    byModel: z.array(z.object({ model: z.string(), ...costSchema.shape })),
-    contextTokens: z.nullable(z.number()),
-    contextWindow: z.nullable(z.number()),
-    limits: z.array(z.object({ minutes: z.number(), usedPercent: z.number(), resetsAt: z.number() })),
+export const standingSchema = z.lazy(() =>
+  z.object({
+    ...sessionShape(),
+    durationMs: z.number(),
+    usage: z.object({
+      ...costSchema.shape,
+      byModel: z.array(z.object({ model: z.string(), ...costSchema.shape })),
+      contextTokens: z.nullable(z.number()),
+      contextWindow: z.nullable(z.number()),
+      limits: z.array(z.object({ minutes: z.number(), usedPercent: z.number(), resetsAt: z.number() })),
+    }),
+    /** Messages that the agent has not read yet. */
+    inbox: z.array(z.object({ status: z.string(), reason: z.nullable(z.string()) })),
+    callbacks: z.array(
+      z.object({ origin: z.string(), status: z.string(), attempts: z.number(), error: z.nullable(z.string()) }),
+    ),
   }),
-  /** Messages that the agent has not read yet. */
-  inbox: z.array(z.object({ status: z.string(), reason: z.nullable(z.string()) })),
-  callbacks: z.array(
-    z.object({ origin: z.string(), status: z.string(), attempts: z.number(), error: z.nullable(z.string()) }),
-  ),
-});
+);
 
 export type Standing = z.output<typeof standingSchema>;
 

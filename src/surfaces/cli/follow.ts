@@ -23,6 +23,7 @@ export async function follow({ id, name }: Pick<Session, "id" | "name">, shell: 
   terminal.on("close", () => leave.abort()).on("SIGINT", () => leave.abort());
   shell.signal?.addEventListener("abort", () => leave.abort());
   let menu: Menu | undefined;
+  let previous: JournalEvent | undefined;
   let answering = Promise.resolve();
 
   async function show(blocks: Block[]): Promise<void> {
@@ -38,7 +39,9 @@ export async function follow({ id, name }: Pick<Session, "id" | "name">, shell: 
       const { operation, input } = answerTo(shown, text, id);
       const output = await invoke(operation, input, context);
       if (menu === shown && !shown?.prompt) menu = undefined;
-      await show((await loadOperation(operation)).present(output));
+      // What was delivered shows in the stream.
+      const isTold = (output as { status?: string }).status === "delivered";
+      await show(isTold ? [] : (await loadOperation(operation)).present(output));
     } catch (error) {
       await show(errorBlocks(reportError(error)));
     }
@@ -46,7 +49,8 @@ export async function follow({ id, name }: Pick<Session, "id" | "name">, shell: 
 
   function take(event: JournalEvent): Block[] {
     if (event.type === "settled" && event.promptId === menu?.prompt?.id) menu = undefined;
-    const blocks = eventBlocks(event, name);
+    const blocks = eventBlocks(event, name, previous);
+    previous = event;
     const offered = menuOf(event, blocks);
     // A reminder's buttons do not take the place of the prompt that it is about.
     if (!offered || (menu?.prompt && !offered.prompt)) return blocks;

@@ -38,10 +38,10 @@ export function answerTo(menu: Menu | undefined, text: string, session: string):
   }
   const word = { y: "approve", yes: "approve", n: "reject", no: "reject" }[text.toLowerCase()];
   const choice = choices.find(
-    ({ label, operation }, index) =>
+    ({ label, operation, input }, index) =>
       text === String(index + 1) ||
       text.toLowerCase() === label.toLowerCase() ||
-      (prompt?.kind !== "dialog" && word === operation),
+      (word === operation && !("choice" in input)),
   );
   if (choice?.operation === "revise") throw new PanewardError("usage", "Type what should change.");
   if (choice) return choice;

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { createContext, Script } from "node:vm";
 import type { QuickJSContext, QuickJSHandle } from "quickjs-emscripten";
 import { type ErrorCode, type ErrorReport, PanewardError, reportError } from "../../core/errors.ts";
@@ -59,8 +60,9 @@ export async function runSandboxed(source: string, bridge: Bridge, signal: Abort
         calls--;
         step(() => deliver(vm.newString(JSON.stringify({ id: message.id, ...outcome }))));
       };
-      // A call starts outside the meter, which must never cut host code short.
-      Promise.resolve()
+      // A call starts outside the meter, which must never cut host code short, and after a turn of the event
+      // loop, so that a script that calls in a loop cannot starve timers and other clients.
+      nextTurn()
         .then(() => (over ? undefined : bridge.call(message.name, message.input)))
         .then(
           (value) => reply({ value }),

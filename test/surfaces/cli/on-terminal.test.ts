@@ -27,12 +27,12 @@ test("launch asks its questions there: a form, a plan, a permission and the merg
   await terminal.type("make it smaller");
   await terminal.shows("Second plan");
   await terminal.type("1");
-  await terminal.shows("│ touch made.txt");
+  await terminal.shows("[3] No");
+  expect(await terminal.screen()).toContain("│ touch made.txt");
   await terminal.type("y");
   await terminal.shows("[1] Merge");
   await terminal.type("merge");
   await terminal.shows("exit 0");
-  console.log(await terminal.screen());
   expect(scene.read("made.txt")).toBe("");
   await scene.session("asked").acc("stop");
 });
