@@ -4,6 +4,8 @@ import type { Verdict } from "../../../digest/verdict.ts";
 import { formatCost } from "../../sessions/usage.ts";
 import type { SessionDigest } from "./gather.ts";
 
+const SESSIONS_SHOWN = 20;
+
 const TONES: Record<Verdict, Tone> = {
   awaiting: "attention",
   dead: "bad",
@@ -45,9 +47,11 @@ export function digestBlocks(digest: SessionDigest, shown = 20): Block[] {
 export function overviewBlocks(digests: SessionDigest[], since: number): Block[] {
   if (digests.length === 0) return [line(`Nothing has happened since ${formatTime(since)}, and nothing needs you.`)];
   const needy = digests.filter(({ next }) => next).map(({ name }) => name);
-  const needs = needy.length > 0 ? `Needing you: ${needy.join(", ")}.` : "Nothing needs you.";
+  const rest = digests.length - SESSIONS_SHOWN;
+  const needs = needy.length > 0 ? `Needing you: ${oneLine(needy.join(", "), 600)}.` : "Nothing needs you.";
   return [
     line(`${counted(digests.length, "session")} since ${formatTime(since)}. ${needs}`, "heading"),
-    ...digests.flatMap((digest) => [line(""), ...digestBlocks(digest, 5)]),
+    ...digests.slice(0, SESSIONS_SHOWN).flatMap((digest) => [line(""), ...digestBlocks(digest, 5)]),
+    ...(rest > 0 ? [line(""), line(`… and ${counted(rest, "more session")}. --json has them all.`, "muted")] : []),
   ];
 }
