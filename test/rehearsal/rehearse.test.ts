@@ -1,4 +1,5 @@
 import { chmodSync, globSync, readdirSync } from "node:fs";
+import { constants } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BUILT_IN_HARNESSES } from "../../src/harness/registry.ts";
@@ -61,7 +62,7 @@ test.for(["SIGINT", "SIGHUP"] as const)("%s in the middle leaves no process or f
     expect(processTree(null, marker, [])).not.toEqual([]);
     rehearsal.kill(signal);
   }
-  expect((await rehearsal).exitCode).toBe(130);
+  expect((await rehearsal).exitCode).toBe(128 + constants.signals[signal]);
   expect(processTree(null, marker, [])).toEqual([]);
   expect(homesLeft(scene)).toEqual([]);
 });
