@@ -80,9 +80,6 @@ export function awaitsDecision(worktree: Worktree | null): boolean {
   return worktree?.state === "needs decision" && worktree.askedAt !== undefined && !worktree.postponed;
 }
 
-/** The events after which a worktree is followed through. */
-export const RESTING_EVENTS = ["finished", "suspended", "ended"] as const;
-
 /** When its pull request should be looked at next, if it has an open one. */
 export function nextPullRequestCheck(worktree: Worktree, everySec: number): number | undefined {
   return worktree.pr?.state === "open" && holdsWorktree(worktree) ? worktree.pr.checkedAt + everySec * 1000 : undefined;

@@ -9,6 +9,7 @@ const REPOSITORY_VARIABLES =
 /** Settings of the user's that change what a command prints or reaches. */
 const PLAIN_CONFIG = ["core.quotePath=false", "color.ui=never", "log.showSignature=false", "submodule.recurse=false"];
 
+export const SUBMODULE_MODE = "160000";
 export const NETWORK_TIMEOUT_MS = 120_000;
 
 export interface GitOptions {

@@ -1,10 +1,11 @@
-import { constants, existsSync, lstatSync } from "node:fs";
+import { constants, existsSync } from "node:fs";
 import { cp, mkdtempDisposable, readFile, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PanewardError } from "../core/errors.ts";
 import { type Git, nulEnded } from "./git.ts";
-import { parentsOf } from "./paths.ts";
+import { inParallel } from "./in-parallel.ts";
+import { parentsOf, statOf } from "./paths.ts";
 
 export const INCLUDE_FILE = ".worktreeinclude";
 
@@ -30,13 +31,12 @@ export async function includedFiles(source: Git): Promise<string[] | null> {
 
 /** Copies files into a checkout, never over what is there or through a link. Returns those that it copied. */
 export async function copyFiles(files: string[], from: string, to: string): Promise<string[]> {
-  const statOf = (path: string) => lstatSync(join(to, path), { throwIfNoEntry: false });
   const free = files.filter(
-    (file) => parentsOf(file).every((dir) => statOf(dir)?.isDirectory() ?? true) && !statOf(file),
+    (file) => parentsOf(file).every((dir) => statOf(to, dir)?.isDirectory() ?? true) && !statOf(to, file),
   );
-  for (const file of free) {
-    await cp(join(from, file), join(to, file), { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
-  }
+  await inParallel(free, 8, (file) =>
+    cp(join(from, file), join(to, file), { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE }),
+  );
   return free;
 }
 

@@ -1,18 +1,18 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { appendFile, mkdir, readFile, realpath, rmdir } from "node:fs/promises";
-import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { PanewardError } from "../core/errors.ts";
 import type { Git } from "./git.ts";
 import { BRANCH_PREFIX } from "./overview.ts";
+import { expandHome } from "./paths.ts";
 import { commonDirOf } from "./repository.ts";
 
 export const SETUP_SCRIPT = ".openclaw/worktree-setup.sh";
 
 /** Makes the folder that holds a repository's worktrees, and hides it from `git status`. */
 export async function openContainer(repo: Git, worktreeDir = ".worktrees"): Promise<string> {
-  const wanted = worktreeDir.replace(/^~(?=\/|$)/, repo.env.HOME ?? homedir());
+  const wanted = expandHome(worktreeDir, repo.env);
   const folder = isAbsolute(wanted) ? join(wanted, basename(repo.folder)) : resolve(repo.folder, wanted);
   await mkdir(folder, { recursive: true });
   const container = await realpath(folder);

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Git } from "./git.ts";
+import { type Git, SUBMODULE_MODE } from "./git.ts";
 
 /** Folders that a package manager or a tool fills again by itself. */
 const REGENERATED = new Set(["node_modules", "__pycache__", ".gradle", ".next", ".nuxt", ".turbo", ".tox"]);
@@ -35,7 +35,7 @@ export async function readUnversioned(git: Git): Promise<Unversioned> {
     submodules: [],
     unpushed: [],
   };
-  for (const path of index.filter((entry) => entry.startsWith("160000", 2)).map(pathOf)) {
+  for (const path of index.filter((entry) => entry.startsWith(SUBMODULE_MODE, 2)).map(pathOf)) {
     const submodule = git.at(join(git.folder, path));
     if (!existsSync(join(submodule.folder, ".git"))) {
       if (existsSync(submodule.folder)) found.hidden.push(path);

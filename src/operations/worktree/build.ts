@@ -1,11 +1,16 @@
 import { mkdir } from "node:fs/promises";
 import type { Worktree } from "../../core/worktree.ts";
 import type { Git } from "../../worktree/git.ts";
-import { register, unregister } from "../../worktree/provision.ts";
+import { openContainer, register, unregister } from "../../worktree/provision.ts";
 import { writeStamp } from "../../worktree/stamp.ts";
 import type { Context } from "../operation.ts";
 import { furnish } from "./furnish.ts";
 import { inTurn } from "./job.ts";
+
+/** The folder for a repository's worktrees. The removal of the last one takes it away, hence the turn. */
+export function containerOf(context: Context, repo: Git): Promise<string> {
+  return inTurn(context, repo, "register", () => openContainer(repo, context.settings.worktreeDir));
+}
 
 /** Makes the checkout and records it on the session. A failure leaves nothing new behind. */
 export async function build(
@@ -30,7 +35,7 @@ export async function build(
     await mkdir(cwd, { recursive: true });
     return notes;
   } catch (error) {
-    if (registered) await unregister(repo, path);
+    if (registered) await inTurn(context, repo, "register", () => unregister(repo, path));
     if (!hadBranch) await repo.attempt(["update-ref", "-d", `refs/heads/${branch}`, from]);
     sessions.update(sessionId, { cwd: before.cwd, worktree: before.worktree });
     throw error;

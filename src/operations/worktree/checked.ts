@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { clearTheWay, type Move } from "../../worktree/advance.ts";
 import { Fixable } from "../../worktree/commit.ts";
-import { openContainer, register, unregister } from "../../worktree/provision.ts";
+import { register, unregister } from "../../worktree/provision.ts";
 import { requiredChecks, runRequiredChecks } from "../unattended/required-checks.ts";
+import { containerOf } from "./build.ts";
 import { furnish } from "./furnish.ts";
-import { inTurn, type Job } from "./job.ts";
+import { inTurn, type Job, keyOf } from "./job.ts";
 
 /** Runs the repository's required checks on a merge's result, in a checkout of its own. Merges take turns, so one will do. */
 export async function requireChecksPass(job: Job, move: Move, base: string): Promise<void> {
@@ -12,7 +13,7 @@ export async function requireChecksPass(job: Job, move: Move, base: string): Pro
   if ((await requiredChecks(context, repo.folder)).length === 0) return;
   // Checks take minutes, so what would stop the merge anyway is said first.
   await clearTheWay(repo, move);
-  const path = join(await openContainer(repo, context.settings.worktreeDir), "paneward-merge-check");
+  const path = join(await containerOf(context, repo), `merge-check-${keyOf(context, repo)}`);
   const clear = (): Promise<void> => inTurn(context, repo, "register", () => unregister(repo, path));
   // A merge that was killed leaves its checkout.
   await clear();

@@ -5,6 +5,7 @@ import { reportError } from "../../core/errors.ts";
 import { defaulted } from "../../core/schema.ts";
 import { counted } from "../../core/text.ts";
 import { holdsWorktree, WORKTREE_STATES } from "../../core/worktree.ts";
+import { readStanding } from "../../worktree/feedback.ts";
 import { defineOperation } from "../operation.ts";
 import { isBusy, type Job } from "./job.ts";
 import { jobsFor, onlySessionField } from "./listing.ts";
@@ -77,6 +78,10 @@ async function judge(job: Job, clean: boolean): Promise<Verdict> {
     if (clean) job.update({ state: worktree.landed ? "merged" : "dismissed", removedAt: Date.now() });
     return { action, reason: "its repository is gone, and only paneward's record of it is left" };
   }
+  // With no watcher or tick to notice, a pull request may have been merged unseen.
+  const { pr } = worktree;
+  const now = pr?.state === "open" ? await readStanding(repo, pr).catch(() => null) : null;
+  if (pr && now?.state === "merged") job.update({ pr: { ...pr, state: now.state, head: now.head } });
   const survey = await job.survey();
   job.update({ state: await survey.state(isBusy(job.session)) });
   const reason = await reasonToKeep(job, survey);

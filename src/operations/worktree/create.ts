@@ -5,13 +5,14 @@ import type { Session } from "../../core/session.ts";
 import type { WorktreeStrategy } from "../../core/worktree.ts";
 import { type Base, currentBase, namedBase } from "../../worktree/base.ts";
 import { Git } from "../../worktree/git.ts";
-import { openContainer, placeFor, unregister } from "../../worktree/provision.ts";
+import { placeFor, unregister } from "../../worktree/provision.ts";
 import { remotesFor } from "../../worktree/pull-request.ts";
 import { findRepository } from "../../worktree/repository.ts";
 import { short } from "../../worktree/wording.ts";
 import type { StepResult } from "../launch-step.ts";
 import type { Context } from "../operation.ts";
-import { build } from "./build.ts";
+import { build, containerOf } from "./build.ts";
+import { inTurn } from "./job.ts";
 import { requireRight } from "./rights.ts";
 
 /** Gives a new session its project and, unless the strategy is `off`, a worktree to work in. */
@@ -54,7 +55,7 @@ export async function createWorktree(
   }
   await requireFeasible(context, repo, input.worktree, base);
 
-  const place = placeFor(await openContainer(repo, settings.worktreeDir), session.name);
+  const place = placeFor(await containerOf(context, repo), session.name);
   const worktree = {
     ...place,
     state: "active",
@@ -82,7 +83,7 @@ export async function createWorktree(
     ],
     instructions: `You are in a git worktree of your own, ${place.path}. Change files only there, and stay on its branch. Unless asked to, do not merge, push or open a pull request: that is decided when you have finished.`,
     async undo() {
-      await unregister(repo, place.path);
+      await inTurn(context, repo, "register", () => unregister(repo, place.path));
       await repo.attempt(["update-ref", "-d", `refs/heads/${place.branch}`, base.commit]);
     },
   };

@@ -2,6 +2,7 @@ import { holdsWorktree } from "../../core/worktree.ts";
 import type { Context } from "../operation.ts";
 import { assertMayDrive, resolveSession } from "../resolve.ts";
 import { ensureWatcher } from "../revive.ts";
+import { followThrough } from "./after-rest.ts";
 import { Job } from "./job.ts";
 
 /** The session meant. A worktree outlives its session, so with none named and none live, the only worktree will do. */
@@ -11,5 +12,8 @@ export async function findJob(context: Context, ref: string | undefined, { toLoo
   const [only, other] = unnamed ? store.sessions.withWorktrees().filter(({ worktree }) => holdsWorktree(worktree)) : [];
   const session = only && !other ? only : resolveSession(context, ref);
   if (!toLook) assertMayDrive(context, session);
-  return new Job(context, await ensureWatcher(context, session));
+  const job = new Job(context, await ensureWatcher(context, session));
+  // A command that comes just after a finish must do what it would do a second later.
+  if (!toLook) await followThrough(job);
+  return job;
 }

@@ -99,11 +99,14 @@ export function isBusy({ state, prompt, background }: Session): boolean {
 }
 
 /** Takes turns with every other process that does the same kind of thing in a repository. */
-export function inTurn<T>(
-  { store }: Context,
-  repo: Git,
-  kind: "merge" | "register",
-  work: () => Promise<T>,
-): Promise<T> {
-  return store.locks.holding(`${kind}-${createHash("sha256").update(repo.folder).digest("hex").slice(0, 16)}`, work);
+export function inTurn<T>(context: Context, repo: Git, kind: "merge" | "register", work: () => Promise<T>): Promise<T> {
+  const { locks } = context.store;
+  const lock = `${kind}-${keyOf(context, repo)}`;
+  if (kind === "merge" && locks.isHeld(lock)) context.progress("Waiting for another merge in this repository");
+  return locks.holding(lock, work);
+}
+
+/** Tells one repository, as one state folder knows it, from any other in a file's name. */
+export function keyOf({ store }: Context, repo: Git): string {
+  return createHash("sha256").update(`${store.dir}\0${repo.folder}`).digest("hex").slice(0, 12);
 }

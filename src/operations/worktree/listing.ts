@@ -5,6 +5,7 @@ import * as z from "zod/mini";
 import { reportError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
 import { holdsWorktree } from "../../core/worktree.ts";
+import { inParallel } from "../../worktree/in-parallel.ts";
 import { Overview } from "../../worktree/overview.ts";
 import { Survey } from "../../worktree/survey.ts";
 import type { Context } from "../operation.ts";
@@ -26,27 +27,23 @@ export function jobsFor(context: Context, ref: string | undefined, removedSince 
 export async function refresh(jobs: Job[]): Promise<Map<string, string>> {
   const overviews = new Map<string, Promise<Overview>>();
   const problems = new Map<string, string>();
-  const queue = jobs.values();
-  const work = async (): Promise<void> => {
-    for (const job of queue) {
-      const { repo, session } = job;
-      if (!holdsWorktree(session.worktree)) continue;
-      try {
-        if (!existsSync(repo.folder)) throw new Error("its repository has been moved or deleted");
-        const overview = overviews.get(repo.folder) ?? Overview.read(repo);
-        overviews.set(repo.folder, overview);
-        const survey = new Survey(await overview, session.worktree);
-        const state = await survey.state(isBusy(session));
-        if (!survey.checkout)
-          problems.set(job.id, survey.foreign ? "its folder is no longer a worktree" : "its folder has been deleted");
-        // What another process has recorded meanwhile is newer.
-        const overtaken = !isDeepStrictEqual(job.worktree, session.worktree);
-        if (state !== session.worktree.state && !overtaken) job.update({ state });
-      } catch (error) {
-        problems.set(job.id, reportError(error).message);
-      }
+  await inParallel(jobs, 2 * availableParallelism(), async (job) => {
+    const { repo, session } = job;
+    if (!holdsWorktree(session.worktree)) return;
+    try {
+      if (!existsSync(repo.folder)) throw new Error("its repository has been moved or deleted");
+      const overview = overviews.get(repo.folder) ?? Overview.read(repo);
+      overviews.set(repo.folder, overview);
+      const survey = new Survey(await overview, session.worktree);
+      const state = await survey.state(isBusy(session));
+      if (!survey.checkout)
+        problems.set(job.id, survey.foreign ? "its folder is no longer a worktree" : "its folder has been deleted");
+      // What another process has recorded meanwhile is newer.
+      const overtaken = !isDeepStrictEqual(job.worktree, session.worktree);
+      if (state !== session.worktree.state && !overtaken) job.update({ state });
+    } catch (error) {
+      problems.set(job.id, reportError(error).message);
     }
-  };
-  await Promise.all(Array.from({ length: 2 * availableParallelism() }, work));
+  });
   return problems;
 }

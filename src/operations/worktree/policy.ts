@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { line } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
+import { expandHome } from "../../worktree/paths.ts";
 import { loosens, POLICIES, POLICY_MEANINGS } from "../../worktree/policy.ts";
 import { findRepository } from "../../worktree/repository.ts";
 import { type Context, defineOperation } from "../operation.ts";
@@ -72,13 +72,14 @@ async function repositoryMeant(
   session: string | undefined,
 ): Promise<string | null> {
   const { caller, settings, store } = context;
-  const here = caller.cwd ?? settings.defaultWorkdir?.replace(/^~/, homedir());
+  const expand = (path?: string): string | undefined => path && expandHome(path, caller.env);
+  const here = caller.cwd ?? expand(settings.defaultWorkdir);
   if (cwd === undefined) {
     const ref = session ?? (caller.cwd ? undefined : caller.defaultSessionId);
     if (ref !== undefined) return resolveSession(context, ref).project;
     return (here && (await findRepository(here, caller.env))?.root) || null;
   }
-  const typed = cwd.trim().replace(/^~(?=\/|$)/, homedir());
+  const typed = expand(cwd.trim()) ?? "";
   if (!here && !isAbsolute(typed)) throw new PanewardError("usage", `Give the whole path of ${typed}.`);
   const folder = realAsFarAsItGoes(resolve(here ?? "/", typed));
   // A policy outlives its repository, and is then known by its path alone.

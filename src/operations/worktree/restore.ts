@@ -3,11 +3,10 @@ import { join, relative } from "node:path";
 import { PanewardError } from "../../core/errors.ts";
 import { isLive, type Session } from "../../core/session.ts";
 import { Overview } from "../../worktree/overview.ts";
-import { openContainer } from "../../worktree/provision.ts";
 import { keepCommit } from "../../worktree/recovery.ts";
 import { Survey } from "../../worktree/survey.ts";
 import type { Context } from "../operation.ts";
-import { build } from "./build.ts";
+import { build, containerOf } from "./build.ts";
 import { Job } from "./job.ts";
 
 /**
@@ -50,12 +49,20 @@ export async function restoreWorktree(job: Job, from?: string): Promise<boolean>
   const base = survey.bases[Math.max(0, holds.indexOf(true))] ?? worktree.start;
   const work = from ?? head;
   const fresh = work ? {} : { start: base, landed: undefined, conflict: undefined };
-  await openContainer(repo, context.settings.worktreeDir);
+  await containerOf(context, repo);
   await build(
     context,
     repo,
     job.id,
-    { ...worktree, ...fresh, state: "active", removedAt: undefined, askedAbout: undefined, shown: undefined },
+    {
+      ...worktree,
+      ...fresh,
+      state: "active",
+      removedAt: undefined,
+      followed: context.store.journal.head(),
+      askedAbout: undefined,
+      shown: undefined,
+    },
     { from: work ?? base, base, cwd: session.cwd },
   );
   return true;

@@ -1,7 +1,20 @@
-import { holdsWorktree, nextPullRequestCheck, RESTING_EVENTS, stateWhileBusy } from "../../core/worktree.ts";
+import type { Session } from "../../core/session.ts";
+import { holdsWorktree, nextPullRequestCheck, stateWhileBusy } from "../../core/worktree.ts";
+import type { Store } from "../../store/store.ts";
 import type { Duty } from "../duty.ts";
 
 const ERRAND = "follow-worktree";
+
+/** The `seq` of the latest finish, suspension or end, if the session's worktree has yet to be followed through on it. */
+export function unfollowedRest({ journal }: Store, { id, worktree }: Session): number | undefined {
+  if (!holdsWorktree(worktree)) return undefined;
+  return journal.tail({
+    sessionId: id,
+    types: ["finished", "suspended", "ended"],
+    after: worktree.followed,
+    limit: 1,
+  })[0]?.seq;
+}
 
 /** Keeps the worktree's state current while the agent works, and leaves whatever needs git to an errand. */
 const followWorktree: Duty = ({ store, session, settings, now, errand }) => {
@@ -11,10 +24,9 @@ const followWorktree: Duty = ({ store, session, settings, now, errand }) => {
     const state = stateWhileBusy(worktree);
     if (state !== worktree.state) store.sessions.update(id, { worktree: { ...worktree, state }, updatedAt });
   }
-  const [rest] = store.journal.read({ sessionId: id, types: [...RESTING_EVENTS], after: worktree.followed, limit: 1 });
   const check = nextPullRequestCheck(worktree, settings.pullRequestPollSec);
   const checkNow = check !== undefined && check <= now;
-  if (rest || checkNow) errand(ERRAND);
+  if (checkNow || unfollowedRest(store, session)) errand(ERRAND);
   return checkNow ? undefined : check;
 };
 

@@ -48,6 +48,16 @@ describe("when the agent has finished", () => {
     expect(scene.read("new.txt")).toBe("sneaked in\n");
   });
 
+  test("a merge that comes before the errand does what it would after it", async () => {
+    const { scene, shop } = await openShop();
+    const agent = await shop.worked("a", NEW);
+    await agent.finish();
+    agent.write("new.txt", "second turn\n");
+    scene.store.journal.append(agent.id, { type: "finished", outcome: "completed", result: "Done." });
+    await agent.call("merge");
+    expect(agent.reports.map(({ data }) => data.kind)).toEqual(["decision", "decision", "merged"]);
+  });
+
   test("manual asks nothing, and nothing merges under an agent at work", async () => {
     const { scene, shop } = await openShop();
     const agent = await shop.worked("a", NEW, { worktree: "manual" });

@@ -76,6 +76,23 @@ describe("merging", () => {
     expect(await scene.git("status", "--porcelain")).toBe("");
   });
 
+  test("turns a file into a folder, and a folder into a file", async () => {
+    const { scene, shop } = await openShop();
+    const agent = await shop.start("a");
+    await agent.git("rm", "-r", "a.txt", "src");
+    await agent.commit({ "a.txt/inner": "inner", src: "file" });
+    await agent.call("merge");
+    expect([scene.read("a.txt/inner"), scene.read("src")]).toEqual(["inner", "file"]);
+  });
+
+  test("refuses a base whose checkout has gone missing", async () => {
+    const { scene, shop } = await openShop();
+    await scene.git("worktree", "add", "../away", "-b", "topic");
+    const agent = await shop.worked("a", { "new.txt": "new" }, { base: "topic" });
+    await scene.exec("mv", ["../away", "../elsewhere"]);
+    await failsWith(agent.call("merge"), "refused", "not where git expects it");
+  });
+
   test("refuses a base that is being rebased", async () => {
     const { scene, shop } = await openShop();
     const agent = await shop.worked("a", { "new.txt": "new" });

@@ -128,6 +128,14 @@ describe("follow-through", () => {
     expect(agent.read("new.txt")).toBe("new\n");
   });
 
+  test("cleanup finds out by itself that it was merged", async () => {
+    const { github, agent } = await openHub();
+    await agent.call("pr");
+    expect((await agent.cleanup()).action).toBe("kept");
+    await github.squashMerge(github.pulls[0]);
+    expect(await agent.cleanup()).toMatchObject({ action: "removed", state: "merged" });
+  });
+
   test("work that came after the merged commits stays", async () => {
     const { github, agent, tick } = await openHub();
     await agent.call("pr");
