@@ -45,6 +45,7 @@ export async function command(spec: LaunchSpec): Promise<Command> {
       [TUI_SETTINGS]: JSON.stringify({
         ...tuiSettings,
         session: { ...tuiSettings.session, permissions: "prompt" },
+        prompt: { ...tuiSettings.prompt, paste: "compact" },
         // Tabs are shared with the user's other windows, and the release notes are a dialog.
         tabs: { mode: "off" },
         highlights: false,
@@ -74,7 +75,7 @@ export default tuiHalf(${JSON.stringify(launch)}, solid);\n`,
   return dir;
 }
 
-function settingsIn(env: Environment, variable: string): { plugins?: unknown[]; session?: object } {
+function settingsIn(env: Environment, variable: string): { plugins?: unknown[]; session?: object; prompt?: object } {
   try {
     return { ...JSON.parse(env[variable] || "{}") };
   } catch {

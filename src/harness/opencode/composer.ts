@@ -26,13 +26,7 @@ export function composerOf({ view, queued, dispatch }: Hands): Composer {
     submitKey: KEYS.submit.tmux,
     collapsed: /\[Pasted\s+~\d+\s+lines\]/g,
     disarm,
-    read(screen) {
-      const box = openBox(screen, view());
-      // In shell mode the box runs what it is given.
-      return box && box.status !== "Shell"
-        ? { draft: box.draft, marker: box.status.slice(0, box.status.indexOf("·") + 1) }
-        : null;
-    },
+    read: (screen) => openBox(screen, view()),
     clear: (typist) => dispatch(typist, "prompt.clear"),
     setAside: (typist) => dispatch(typist, "prompt.stash").then(() => true),
     async restore(typist) {

@@ -131,6 +131,13 @@ export class Database {
     return this.#all(sql, id, time);
   }
 
+  /** Background work that was cancelled, where the agent has not been told yet. */
+  cancelledJobs(id: string): string[] {
+    const sql = `SELECT coalesce(payload ->> '$.metadata.childID', payload ->> '$.metadata.shellID') AS job
+                 FROM session_inbox WHERE session_id = ? AND payload ->> '$.metadata.state' = 'cancelled'`;
+    return this.#all<{ job: string }>(sql, id).map(({ job }) => job);
+  }
+
   #all<Result>(sql: string, ...parameters: SQLInputValue[]): Result[] {
     return this.#statement(sql).all(...parameters) as Result[];
   }

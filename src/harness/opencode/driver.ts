@@ -11,7 +11,8 @@ import { KEYS, linkDir, type Order, readNote, type View, writeNote } from "./lin
 import { databasePath } from "./locations.ts";
 import { type Cursor, readConversation, type Standing } from "./log.ts";
 import { formOrder, permissionOrder, planOrder } from "./prompts.ts";
-import { openBox, readingOf } from "./reading.ts";
+import { readingOf } from "./reading.ts";
+import { agentShown } from "./screen.ts";
 import { toolCalls } from "./tools.ts";
 
 const MOST_AGENTS = 20;
@@ -160,8 +161,7 @@ class OpenCodeDriver implements Driver {
 
   /** The box follows the conversation's agent unless a person has picked one there, which the next message would get. */
   async #showAgent(typist: Typist, agent: string): Promise<void> {
-    const status = () => openBox(typist.screen, this.#view)?.status.toLowerCase();
-    const settled = () => status()?.startsWith(`${agent} `) ?? true;
+    const settled = () => (agentShown(typist.screen)?.toLowerCase() ?? agent) === agent;
     for (let step = 0; step < MOST_AGENTS && !(await typist.within(REDRAW_MS, settled)); step++) {
       await this.#order(typist, { do: "dispatch", command: "agent.cycle" });
     }

@@ -56,8 +56,10 @@ export interface View {
   sessionId?: string;
   /** The start page is showing, as after `/new`. */
   home?: boolean;
-  /** What has the keyboard: `base` is the input box or a permission. */
-  focus?: string;
+  /** The end of the input box's text, while the box has the keyboard and would send what it holds as a message. */
+  draft?: string;
+  /** A form is showing, be it the agent's or an MCP server's. */
+  inForm?: boolean;
   running?: boolean;
   contextWindow?: number;
   permission?: PermissionRequest;

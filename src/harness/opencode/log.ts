@@ -45,6 +45,7 @@ export function readConversation(
 
   // A turn that an earlier process never ended is not running.
   const thread = threadOf(session.id);
+  for (const job of database.cancelledJobs(session.id)) delete thread.jobs[job];
   const abortedAt = running ? 0 : (thread.abortedAt ?? 0);
   const restingSince = Math.max(session.time_idle ?? 0, abortedAt, startedAt);
   if (abortedAt > (session.time_idle ?? 0)) facts.push(...endAbortedTurn(thread));

@@ -1,10 +1,11 @@
 import type { Reading } from "../../core/harness.ts";
 import type { Screen } from "../../core/terminal.ts";
 import type { ToolCall } from "../../core/tool-call.ts";
+import type { InputBox } from "../shared/composer.ts";
 import type { View } from "./link.ts";
 import type { Standing } from "./log.ts";
 import { formPrompt, permissionPrompt } from "./prompts.ts";
-import { type Box, readBox } from "./screen.ts";
+import { agentShown } from "./screen.ts";
 
 /** What is known beside the screen. */
 export interface Knowledge {
@@ -15,10 +16,11 @@ export interface Knowledge {
   asked: ToolCall[];
 }
 
-/** The input box, if it would take a paste. A menu drawn over it, or a request about to replace it, means no. */
-export function openBox(screen: Screen, view?: View): Box | null {
-  const free = view && !view.permission && !view.form && (view.focus === "base" || view.focus === "autocomplete");
-  return free ? readBox(screen) : null;
+/** The input box, if it would take a paste. A request that is about to replace it means no. */
+export function openBox(screen: Screen, view?: View): InputBox | null {
+  const agent = agentShown(screen);
+  if (view?.draft === undefined || view.permission || view.form || !agent) return null;
+  return { draft: view.draft.trim(), marker: `${agent} ·` };
 }
 
 /** No prompt is taken from the screen, so nothing that the agent writes can pass for one. */
@@ -30,7 +32,8 @@ export function readingOf(screen: Screen, { view, standing, asked }: Knowledge):
   }
   const { failure, permission, form } = view;
   if (failure) return { state: "failed", reason: failure, evidence: [failure] };
-  if (!standing || !view.focus) return { state: "starting", evidence: ["The conversation is not open yet."] };
+  if (!standing || view.home === undefined)
+    return { state: "starting", evidence: ["The conversation is not open yet."] };
   if (permission) {
     const evidence = [`OpenCode holds permission request ${permission.id} (${permission.action}).`];
     return { state: "waiting", key: permission.id, prompt: permissionPrompt(permission, asked), evidence };
@@ -38,7 +41,7 @@ export function readingOf(screen: Screen, { view, standing, asked }: Knowledge):
   if (form?.metadata?.kind === "question") {
     return { state: "waiting", key: form.id, prompt: formPrompt(form), evidence: [`OpenCode holds form ${form.id}.`] };
   }
-  if (form || view.focus === "form") return { state: "unknown", evidence: ["A form is up that is no question."] };
+  if (form || view.inForm) return { state: "unknown", evidence: ["A form is up that is no question."] };
   if (standing.working) return { state: "working", evidence: ["The database shows a turn running or about to."] };
 
   const { plan, jobs } = standing.thread;
@@ -49,6 +52,10 @@ export function readingOf(screen: Screen, { view, standing, asked }: Knowledge):
     return { state: "waiting", key: plan.id, prompt: { kind: "plan", plan: plan.text }, evidence };
   }
   const box = openBox(screen, view);
-  if (!box) return { state: "unknown", evidence: [`The input box is not in reach (keyboard mode: ${view.focus}).`] };
-  return { state: "idle", background, evidence: ["The database shows no turn running.", box.status] };
+  if (!box) return { state: "unknown", evidence: ["The input box is hidden, or does not have the keyboard."] };
+  return {
+    state: "idle",
+    background,
+    evidence: ["The database shows no turn running.", `The input box is drawn: ${box.marker}`],
+  };
 }

@@ -159,7 +159,8 @@ function* toolFacts(thread: Thread, part: ToolPart): Generator<[string, Fact]> {
   const output = failureOf(part);
   yield [`${id} result`, { type: "tool_result", callId: id, ok: output === undefined, ...(output && { output }) }];
   const job = state.metadata?.shellID ?? state.metadata?.sessionID;
-  if (job && output === undefined && state.metadata?.status === "running") thread.jobs[job] = name === "shell" ? "shell" : "subagent";
+  if (job && output === undefined && state.metadata?.status === "running")
+    thread.jobs[job] = name === "shell" ? "shell" : "subagent";
 }
 
 function turnEnd({ data: { outcome = "", error, time } }: Row): AgentEvent {

@@ -53,7 +53,7 @@ describe("with a user's own settings", () => {
 
   test("an approved plan goes on in the build agent, though a person has picked the plan agent", async () => {
     await job.prompt("plan");
-    
+
     await pressUntil(job, /Build · /, "BTab");
     await pressUntil(job, /┃ {2}Plan · /, "BTab");
     scene.model.queue(say("Built."));
@@ -123,25 +123,18 @@ describe("with a user's own settings", () => {
   test("a subagent in the background keeps the job open", async () => {
     const slow = held(say("Helped."));
     scene.model.on("Take your time", slow);
-    const helper = call("subagent", { agent: "helper", description: "Slow", prompt: "Take your time", background: true });
+    const helper = call("subagent", {
+      agent: "helper",
+      description: "Slow",
+      prompt: "Take your time",
+      background: true,
+    });
     const mark = await play("Delegate", helper, say("Delegated."), say("All back."));
     await scene.until("the turn to end", () => job.stored.background === "subagent");
     expect(job.events("finished", mark)).toEqual([]);
     slow.release();
     await job.finished("All back.");
     expect(job.events("finished", mark)).toHaveLength(1);
-  });
-
-  test("an interrupt stops a subagent in the background too", async () => {
-    const slow = held(say("Never said."));
-    scene.model.on("Take for ever", slow);
-    const helper = call("subagent", { agent: "helper", description: "Slow", prompt: "Take for ever", background: true });
-    await play("Delegate again", helper, say("Delegated again."));
-    await scene.until("the turn to end", () => job.stored.background === "subagent");
-    const asked = (await scene.model.reached(slow)) && scene.model.requests.length;
-    await job.acc("interrupt");
-    await job.state("idle");
-    expect(scene.model.requests).toHaveLength(asked);
   });
 
   test("rewind leaves the files as they are", async () => {
@@ -166,6 +159,24 @@ describe("with a user's own settings", () => {
     await fork.acc("stop");
   });
 
+  test("an interrupt stops a subagent in the background too", async () => {
+    const slow = held(say("Never said."));
+    scene.model.on("Take for ever", slow);
+    const helper = call("subagent", {
+      agent: "helper",
+      description: "Slow",
+      prompt: "Take for ever",
+      background: true,
+    });
+    await play("Delegate again", helper, say("Delegated again."));
+    await scene.until("the turn to end", () => job.stored.background === "subagent");
+    await scene.model.reached(slow);
+    // The parent is woken by the news, and would hang here if it were not stopped again.
+    scene.model.on('state="cancelled"', held(say("Carrying on regardless.")));
+    await job.acc("interrupt");
+    expect(await job.state("idle")).toMatchObject({ background: null });
+  });
+
   test("a megabyte arrives whole, and the user's settings files are as they were", async () => {
     const text = `${"A line of a very long log.\n".repeat(38_000)}The end.`;
     const mark = job.mark();
@@ -174,6 +185,14 @@ describe("with a user's own settings", () => {
     await job.acc("stop");
     expect(readFileSync(tuiFile(), "utf8")).toBe(tui);
     expect(scene.read("opencode.json")).toBe(JSON.stringify(project));
+  });
+
+  test("a conversation counts as open while a person's own OpenCode runs in its folder", async ({ onTestFinished }) => {
+    const listed = () => harness.conversations({ env: scene.env, cwd: scene.cwd, limit: 5 });
+    expect(await listed()).toMatchObject([{ id: job.stored.conversationId, title: "A scripted task", open: false }]);
+    const window = scene.exec("opencode", ["--standalone"], { detached: true, reject: false });
+    onTestFinished(() => void process.kill(-window.pid, "SIGKILL"));
+    expect(await listed()).toMatchObject([{ open: true }]);
   });
 
   test("its models are listed", async () => {

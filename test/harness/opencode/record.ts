@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { linkDir, readNote } from "../../../src/harness/opencode/link.ts";
 import { databasePath } from "../../../src/harness/opencode/locations.ts";
 import * as steps from "../../../src/rehearsal/steps.ts";
+import { postMortem } from "../../rig/post-mortem.ts";
 import { Scene } from "../../rig/scene.ts";
 import { launch, pressUntil } from "./session.ts";
 
@@ -23,7 +24,7 @@ function save(name: string, value: unknown) {
 async function shoot(job, name: string) {
   await sleep(FRAME_MS);
   const view = readNote(linkDir(scene.store.sessionDir(job.stored.id)), "view");
-  screens[name] = { view, styled: (await job.tmux("capture-pane", "-p", "-e")).split("\n") };
+  screens[name] = { view, lines: (await job.screen()).split("\n") };
 }
 
 try {
@@ -79,7 +80,7 @@ try {
   await job.acc("compact");
   await job.event("compacted");
   await job.state("idle");
-  model.queue(steps.usageLimit(Date.UTC(2031, 0, 1)));
+  model.queue(steps.usageLimit(Date.now() + 3_600_000));
   await job.send("Hit the limit");
   await job.state("paused");
 
@@ -93,14 +94,18 @@ try {
   await job.acc("stop");
 
   scene.env.OPENCODE_CLI_CONFIG_CONTENT = JSON.stringify({ theme: { name: "lucent-orng" } });
+  model.on("Hello", steps.say("Hello to you."));
   const other = await launch(scene, "default", "Hello");
-  await other.finished("Done.");
+  await other.finished("Hello to you.");
   await other.tmux("resize-window", "-x", "80", "-y", "24");
   await pressUntil(other, /clear glass/, "clear glass");
   await shoot(other, "transparent theme");
   await pressUntil(other, /Ask anything/, "C-c", "C-x", "n");
   await shoot(other, "start page");
   save("screens.json", screens);
+} catch (error) {
+  console.error(await postMortem(scene));
+  throw error;
 } finally {
   await scene.close();
 }

@@ -86,12 +86,14 @@ export interface TuiContext {
       prompt: Call<{ text: string }>;
       command: Call<{ name: string; text: string }>;
       compact: Call;
-      interrupt: Call<{ resume?: boolean }>;
+      interrupt: Call<{ resume: boolean }, { interrupted: boolean }>;
       revert: { stage: Call<{ messageID: string; files: boolean }>; commit: Call };
     };
     experimental: { session: { wait: Call } };
   };
   data: {
+    /** Returns how to stop listening. */
+    on(type: string, listener: (event: unknown) => void): () => void;
     location: { model: Catalog<Model>; agent: Catalog<Agent> };
     session: {
       get(id: string): SessionInfo | undefined;
@@ -99,6 +101,7 @@ export interface TuiContext {
       root(id: string): string;
       family(id: string): string[];
       status(id: string): string;
+      pending: { list(id: string): { type: string }[] };
       permission: Requests<PermissionRequest, { requestID: string; decision: string; message?: string }>;
       form: Requests<Form, { formID: string; answer: object }>;
     };
@@ -112,7 +115,12 @@ export interface TuiContext {
     router: { current(): { type: string; sessionID?: string }; navigate(route: object): void };
     model: { current(): { providerID: string; modelID: string; variant?: string } | undefined };
   };
-  renderer: { destroy(): void };
+  renderer: {
+    currentFocusedEditor: { plainText: string; traits: { role?: string; status?: string } } | null;
+    on(event: "frame", listener: () => void): void;
+    off(event: "frame", listener: () => void): void;
+    destroy(): void;
+  };
 }
 
 /** OpenCode's own copy of Solid, which only a file that it loads itself can import. */

@@ -1,11 +1,14 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Launch, Order, View } from "../link.ts";
 import type { TuiContext } from "./api.ts";
 import { agentModel } from "./opening.ts";
 
+const NEWS_PATIENCE_MS = 2000;
+
 /** Carries out an order through the calls that the TUI's own dialogs and commands make. */
 export async function obey(context: TuiContext, launch: Launch, view: View, order: Order): Promise<unknown> {
   const sessions = context.client.session;
-  const { permission, form } = context.data.session;
+  const { permission, form, pending } = context.data.session;
   const sessionID = view.sessionId ?? "";
 
   switch (order.do) {
@@ -45,7 +48,9 @@ export async function obey(context: TuiContext, launch: Launch, view: View, orde
         }
       }
       // As after Escape in the pane, a message that was queued goes next.
-      return sessions.interrupt({ sessionID, resume: true });
+      return (
+        pending.list(sessionID).some(({ type }) => type === "user") && sessions.interrupt({ sessionID, resume: true })
+      );
     case "exit":
       // A turn that a shutdown cuts short is taken up again, unwatched, by OpenCode's background service.
       await interruptFamily(context, sessionID);
@@ -53,11 +58,22 @@ export async function obey(context: TuiContext, launch: Launch, view: View, orde
   }
 }
 
-/** Subagents in the background outlive their parent's turn. */
+/** Subagents in the background outlive their parent's turn, and the news of their end starts another. */
 async function interruptFamily(context: TuiContext, root: string): Promise<void> {
-  for (const sessionID of familyOf(context, root)) {
-    await context.client.session.interrupt({ sessionID, resume: false });
+  const stop = async (sessionID: string): Promise<boolean> => {
+    const { interrupted } = await context.client.session.interrupt({ sessionID, resume: false });
     await context.client.experimental.session.wait({ sessionID });
+    return interrupted;
+  };
+  await stop(root);
+  for (const subagent of familyOf(context, root).slice(1)) {
+    const news = Promise.withResolvers();
+    const forget = context.data.on("session.inbox.enqueued", news.resolve);
+    if (await stop(subagent)) {
+      await Promise.race([news.promise, sleep(NEWS_PATIENCE_MS)]);
+      await stop(root);
+    }
+    forget();
   }
 }
 

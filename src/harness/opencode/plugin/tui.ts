@@ -3,6 +3,8 @@ import type { Plugin, Solid, TuiContext } from "./api.ts";
 import { familyOf, obey } from "./obey.ts";
 import { openConversation } from "./opening.ts";
 
+const DRAFT_END = 2000;
+
 /** Opens the conversation, keeps the view up to date, and answers the two keys. */
 export function tuiHalf(launch: Launch, solid: Solid): Plugin<TuiContext> {
   return {
@@ -31,6 +33,9 @@ export function tuiHalf(launch: Launch, solid: Solid): Plugin<TuiContext> {
         });
       });
 
+      const noteDraft = (): void => note({ draft: draftIn(context) });
+      context.renderer.on("frame", noteDraft);
+
       return solid.createRoot((dispose) => {
         solid.createEffect(() => {
           const { model, agent } = context.data.location;
@@ -45,7 +50,10 @@ export function tuiHalf(launch: Launch, solid: Solid): Plugin<TuiContext> {
             (error) => note({ failure: messageOf(error) }),
           );
         });
-        return dispose;
+        return () => {
+          context.renderer.off("frame", noteDraft);
+          dispose();
+        };
       });
     },
   };
@@ -64,6 +72,12 @@ function bindKeys({ keymap }: TuiContext, takeOrder: () => void): void {
   keymap.layer(() => ({ mode: "global", priority: 100, commands }));
 }
 
+/** The screen cannot tell this: a sidebar shares the box's rows, and an embedded terminal may have the keyboard. */
+function draftIn({ renderer: { currentFocusedEditor: editor } }: TuiContext): string | undefined {
+  const isBox = editor?.traits.role === "prompt" && editor.traits.status !== "SHELL";
+  return isBox ? editor.plainText.slice(-DRAFT_END) : undefined;
+}
+
 function observe(context: TuiContext, lastShown: string): View {
   const { data, keymap, ui } = context;
   const route = ui.router.current();
@@ -76,7 +90,7 @@ function observe(context: TuiContext, lastShown: string): View {
   return {
     sessionId,
     home: route.type === "home",
-    focus: keymap.mode.current(),
+    inForm: keymap.mode.current() === "form",
     running: data.session.status(sessionId) === "running",
     contextWindow: model?.limit.context,
     // In the order in which the TUI shows them.
