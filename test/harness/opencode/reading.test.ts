@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { formOrder, permissionOrder, permissionPrompt } from "../../../src/harness/opencode/prompts.ts";
 import { openBox, readingOf } from "../../../src/harness/opencode/reading.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readRows, threadAfter } from "../../../src/harness/opencode/rows.ts";
 import { toolCalls } from "../../../src/harness/opencode/tools.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { PERMISSION_MODES } from "../../../../src/core/session.ts";
 import { tighten } from "../../../../src/harness/opencode/plugin/rules.ts";
