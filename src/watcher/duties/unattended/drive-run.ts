@@ -67,10 +67,7 @@ function cutShortBy(store: Store, session: Run): Ending | undefined {
   // Exiting interrupts the turn, as a recovery does.
   if (isExiting(store, session)) return undefined;
   const after = Math.max(session.unattended.judged, paneStart(store, session));
-  // One type at a time, each by its index: together they would mean reading the whole of a long turn.
-  const events = (["turn_end", "settled"] as const).flatMap((type) =>
-    store.journal.tail({ sessionId: session.id, after, types: [type], limit: 10 }),
-  );
+  const events = store.journal.tail({ sessionId: session.id, after, types: ["turn_end", "settled"], limit: 10 });
   // Where a plan comes after its turn's end, rejecting it interrupts nothing.
   const stops = (event: JournalEvent): boolean =>
     event.type === "settled"
