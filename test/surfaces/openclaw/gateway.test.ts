@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, describe } from "vitest";
 import { sharedScene } from "../../rig/index.ts";
+import { callbacks } from "./in-gateway/callbacks.ts";
 import { commands } from "./in-gateway/commands.ts";
 import { conversation } from "./in-gateway/conversation.ts";
 import { orchestration } from "./in-gateway/orchestration.ts";
@@ -28,4 +29,5 @@ describe("commands", () => commands(gateway));
 describe("a conversation", () => conversation(gateway));
 describe("streaming", () => streaming(gateway));
 describe("the orchestrator", () => orchestration(gateway));
+describe("callbacks", () => callbacks(gateway));
 describe("restarts", () => restarts(gateway));
