@@ -76,7 +76,7 @@ export async function createWorktree(
   const from = base.branch ?? `the detached HEAD ${short(base.commit)}`;
   return {
     notes: [
-      `Worktree: ${place.path}, on ${place.branch} from ${from}`,
+      `The branch starts from ${from}.`,
       ...(base.note ? [base.note] : []),
       ...(dirty ? [`Your uncommitted changes in ${repository.top} are not in the worktree.`] : []),
       ...notes,
