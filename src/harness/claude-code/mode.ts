@@ -2,7 +2,8 @@ import type { Typist } from "../../core/harness.ts";
 import type { Screen } from "../../core/terminal.ts";
 import { PROMPT_GLYPH } from "./input-box.ts";
 
-const FOOTER = /^ +[⏸⏵]+ (.+?) on\b/;
+/** The first frame says a bare "auto mode on" even where there is none. */
+const FOOTER = /^ +[⏸⏵]+ (?!auto mode on$)(.+?) on\b/;
 /** The footer is drawn with the input box, unless a passing hint has its place. */
 const FOOTER_MS = 3000;
 

@@ -1,0 +1,146 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import {
+  ask,
+  call,
+  held,
+  openScene,
+  runWithPermission,
+  type SessionHandle,
+  say,
+  sharedScene,
+} from "../../rig/index.ts";
+
+// What only Claude Code has. The conformance suite holds the rest.
+
+const scene = sharedScene({ harness: "claude-code" });
+const WORDY = "Think of backups, of replicas and of what it all costs. ".repeat(5).trim();
+const STORE = { header: "Store", text: `Which store? ${WORDY}`, options: [`Postgres. ${WORDY}`, "SQLite", "Redis"] };
+const CHECKS = { header: "Checks", text: "Which checks?", options: [`Lint. ${WORDY}`, WORDY, "Fuzz"], multiple: true };
+const NAME = { header: "Name", text: "What name?", options: ["Orchid", "Walnut"] };
+
+let job: SessionHandle;
+let cues = 0;
+
+/** Plays a turn in the smallest window. `last` is its last request, and resolves once the job is at rest. */
+async function play(...steps) {
+  const text = `Chore ${++cues}.`;
+  const end = say(`Chore ${cues} is done.`);
+  scene.model.on(text, ...steps, end);
+  if (job?.stored.state === "idle") await job.send(text);
+  else job = await scene.launch(text, "--permission-mode", "default");
+  await job.tmux("resize-window", "-x", "60", "-y", "20");
+  const last = async () => {
+    await job.finished(end.text);
+    return scene.model.reached(end);
+  };
+  return { last };
+}
+
+async function pressInPane(key: string, shown: string | RegExp) {
+  await job.tmux("send-keys", key);
+  await expect.poll(() => job.screen()).toMatch(shown);
+}
+
+test("a form that overflows the window is taken over from a person who began it", async () => {
+  const { last } = await play(ask(STORE, CHECKS, NAME));
+  await job.prompt("question");
+  await expect.poll(() => job.screen()).toContain("esc to cancel");
+  // A dialog that has just been drawn drops keys.
+  await sleep(500);
+  await pressInPane("2", "[ ]");
+  await pressInPane("2", "2. [✔]");
+  await pressInPane("Up", /❯ \d\. \[.\] (Lint|Type)/);
+  await job.acc("form", `3, "1 3", "${WORDY} ${WORDY} ${WORDY} ${WORDY}"`);
+  const { text } = (await last()).toolResults.at(-1);
+  expect(text).toContain(`"="Redis", "Which checks?"=""${CHECKS.options[0]}", Fuzz", "What name?"="${WORDY} `);
+});
+
+test("a watcher that is killed in the middle of a form leaves the rest to the next", async () => {
+  const { last } = await play(ask(STORE, CHECKS, NAME));
+  const prompt = await job.prompt("question");
+  const answers = [{ picks: [], text: "Flat\nfiles" }, { picks: [1, 2], text: "Types" }, { picks: [] }];
+  scene.store.inbox.post(
+    job.stored.id,
+    { kind: "answer", promptId: prompt.id, answer: { kind: "form", answers } },
+    "person",
+  );
+  await expect.poll(() => job.screen(), { interval: 1 }).not.toContain("what it all costs.\n  ❯ 1. Postgres");
+  await expect.poll(() => job.screen(), { interval: 1 }).toMatch(/\[.\]|Chore \d is done/);
+  process.kill(job.stored.watcherPid, "SIGKILL");
+  await expect.poll(async () => (await job.status()).state).toBe("idle");
+  const { text } = (await last()).toolResults.at(-1);
+  expect(text).toContain(`"="Flat\nfiles", "Which checks?"=""${WORDY}", Fuzz, Types"`);
+  expect(text).not.toContain("What name?");
+});
+
+test("a permission behind a draft is announced and answered, and the draft comes back", async () => {
+  const command = held(runWithPermission("touch drafted.txt"));
+  const { last } = await play(command);
+  await pressInPane("mine", "❯\u00a0mine");
+  command.release();
+  expect((await job.prompt("permission")).calls).toMatchObject([{ command: "touch drafted.txt" }]);
+  await job.acc("revise", `Not that. ${WORDY} ${WORDY} ${WORDY} ${WORDY}`);
+  expect((await last()).toolResults.at(-1).text).toContain(`Not that. ${WORDY} ${WORDY} ${WORDY} ${WORDY}`);
+  expect(scene.read("drafted.txt")).toBeUndefined();
+  await expect.poll(() => job.screen()).toContain("❯\u00a0mine");
+  await pressInPane("C-u", /^❯\s*$/m);
+});
+
+test("a subagent's permission shows its command, and interrupt stops the subagent", async () => {
+  const hanging = held(say("Never said."));
+  scene.model.on("Errand", runWithPermission("touch errand.txt"), hanging);
+  const { last } = await play(call("Agent", { description: "Run", prompt: "Errand", run_in_background: true }));
+  expect((await job.prompt("permission")).calls).toMatchObject([{ command: "touch errand.txt" }]);
+  await job.acc("approve");
+  await scene.model.reached(hanging);
+  await scene.until("only the subagent to run", () => job.stored.background === "subagent");
+  await job.acc("interrupt");
+  await last();
+});
+
+test.for([
+  ["a list", Array.from({ length: 40 }, (_, line) => `- Step ${line}\twith a tab`).join("\n")],
+  ["a picture's name", "/tmp/nowhere/shot.png\nand shot.jpeg"],
+  ["a direction override", "left \u202eright"],
+  ["a placeholder's words", "It says [Pasted text #1 +9 lines] here"],
+  ["only emoji", "👍"],
+  ["a megabyte", "Ein langes Wort: 长 ".repeat(47_000).trim()],
+])("a message with %s arrives whole", async ([name, text]) => {
+  if (job?.stored.state !== "idle") await (await play()).last();
+  const reply = say(`Read ${name}.`);
+  const mark = job.mark();
+  scene.model.queue(reply);
+  scene.store.inbox.post(job.stored.id, { kind: "message", text }, "person");
+  await job.finished(`Read ${name}.`);
+  const arrived = text.replaceAll("\t", "    ").replace("\u202e", "");
+  const heard = (await scene.model.reached(reply)).userTexts.find((said) => said.includes(arrived));
+  expect(heard?.includes("pasted_content")).toBe(name === "a megabyte");
+  expect(job.events("user", mark).map((event) => [event.text === arrived, event.typedInPane])).toEqual([
+    [true, undefined],
+  ]);
+});
+
+test("an unused fork, and a rewind, outlive a suspension", async () => {
+  const source = await scene.launch("First", "--permission-mode", "default");
+  await source.finished("Done.");
+  scene.model.on("Second", say("To be forgotten."));
+  await source.send("Second");
+  await source.finished("To be forgotten.");
+  await source.acc("rewind", "1", "--fork", "--name", "fork");
+  const fork = scene.session("fork");
+  await fork.acc("suspend");
+  await fork.send("Third");
+  expect((await scene.model.heard("Third")).assistantTexts).toEqual(["Done."]);
+  expect(fork.events("prompt")).toEqual([]);
+});
+
+test("a missing login ends the session with what to do", async () => {
+  const scene = await openScene({ harness: "claude-code" });
+  delete scene.env.CLAUDE_CODE_OAUTH_TOKEN;
+  await scene.attempt("launch", "--name", "job", "Go");
+  expect(await scene.session("job").event("ended")).toMatchObject({
+    reason: expect.stringContaining("log in"),
+    lastLines: expect.stringContaining("Not logged in"),
+  });
+});
