@@ -1,10 +1,12 @@
-import type { Block } from "../../core/document.ts";
+import { type Block, line } from "../../core/document.ts";
+import type { Prompt } from "../../core/prompt.ts";
 import type { Session } from "../../core/session.ts";
+import { promptBlocks } from "../../render/prompt.ts";
 import type { Records } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 
 /** A channel stamps messages by its own clock, in whole seconds. */
-const CLOCK_SLACK_MS = 5000;
+const CLOCK_SLACK_MS = 2000;
 
 function shown(store: Store): Records<{ promptId: string; at: number }> {
   return store.records("chat-shown");
@@ -28,4 +30,9 @@ export function markShownIn(store: Store, blocks: Block[]): void {
     const session = typeof name === "string" ? store.sessions.named(name) : undefined;
     if (session?.prompt && session.prompt.id === prompt) markShown(store, session.id, session.prompt.id);
   }
+}
+
+/** The reply to an answer that came before its prompt was shown. */
+export function showFirst(prompt: Prompt, sessionName: string): Block[] {
+  return [line("Nothing was answered, since you had not been shown this."), ...promptBlocks(prompt, sessionName)];
 }

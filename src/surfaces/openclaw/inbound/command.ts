@@ -5,12 +5,11 @@ import type { Context, Operation } from "../../../operations/operation.ts";
 import { resolveSession } from "../../../operations/resolve.ts";
 import { waitingSession } from "../../../operations/sessions/answering.ts";
 import type { Launched } from "../../../operations/sessions/launched.ts";
-import { promptBlocks } from "../../../render/prompt.ts";
 import { parseLine } from "../../command-line/parse.ts";
 import { type Press, pressOnce } from "../buttons.ts";
 import { rememberChat } from "../outbound/notices.ts";
 import type { Plugin } from "../plugin.ts";
-import { wasShown } from "../shown.ts";
+import { showFirst, wasShown } from "../shown.ts";
 import { withAttachments } from "./attachments.ts";
 import { chatVerbs } from "./chat-verbs.ts";
 import { callerOf, focusOf, follow, type Sender, setFocus } from "./sender.ts";
@@ -62,12 +61,7 @@ export async function runLine(
   }
   if (ANSWERING.includes(entry.name) && input.prompt === undefined) {
     const session = resolveSession(context, input.session as string | undefined);
-    if (session.prompt && !wasShown(store, session, sender.writtenAt)) {
-      return [
-        line("Nothing was answered, since you had not been shown this."),
-        ...promptBlocks(session.prompt, session.name),
-      ];
-    }
+    if (session.prompt && !wasShown(store, session, sender.writtenAt)) return showFirst(session.prompt, session.name);
     input.prompt = session.prompt?.id;
   }
   return [...(await run(entry.name, operation, input, json)), ...notes];

@@ -5,7 +5,7 @@ import type { Prompt } from "../../../core/prompt.ts";
 import type { Session } from "../../../core/session.ts";
 import type { Plugin } from "../plugin.ts";
 import { conversationOf, routeOf } from "../routes.ts";
-import { wasShown } from "../shown.ts";
+import { showFirst, wasShown } from "../shown.ts";
 import { withAttachments } from "./attachments.ts";
 import { callerOf, focusOf, type Sender, setFocus, stickySession } from "./sender.ts";
 
@@ -42,8 +42,10 @@ export function claimPlainMessage(plugin: Plugin, sender: Sender, text: string):
   }
   const session = answered[0] ?? sticky;
   if (!session) return undefined;
-  // Words written before the sender could have seen a prompt are a message, whatever they say.
-  return seen(session) ? pass("reply", session, { prompt: session.prompt.id }) : pass("send", session);
+  const { prompt, name } = session;
+  if (prompt && seen(session)) return pass("reply", session, { prompt: prompt.id });
+  // What was written before the sender could have seen a prompt does not answer it.
+  return prompt && answers(text, prompt) ? async () => showFirst(prompt, name) : pass("send", session);
 }
 
 function answers(text: string, prompt: Prompt): boolean {

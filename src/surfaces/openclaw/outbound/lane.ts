@@ -76,8 +76,8 @@ export class Lane {
     const { sessionId, promptId } = message.notes.at(-1) as Note;
     const accepted = await this.#offer(oldest.route, message, quietly);
     this.#failures = 0;
-    this.#remove(message.notes);
     if (accepted && sessionId && promptId) markShown(this.#store, sessionId, promptId);
+    this.#remove(message.notes);
   }
 
   /** A channel that calls a message malformed will always do so, and must not hold up the ones behind it. */

@@ -18,10 +18,10 @@ export function letterAbout(event: JournalEvent, session: Session, route: Route)
 }
 
 /** What a person did from the chat has been answered there already, so it is not repeated. */
-function rankOf(event: JournalEvent, { origin }: Session, route: Route): Rank | undefined {
+function rankOf(event: JournalEvent, { origin, digestEvery }: Session, route: Route): Rank | undefined {
   switch (event.type) {
     case "started":
-      return origin.role === "person" && origin.route ? undefined : "step";
+      return event.resumed || digestEvery || (origin.role === "person" && origin.route) ? undefined : "outcome";
     case "user":
       return event.typedInPane ? "words" : undefined;
     case "settled":

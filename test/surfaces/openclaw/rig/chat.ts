@@ -14,7 +14,11 @@ export class Chat {
   #actedAt: number;
   readonly #openedAt: number;
 
-  constructor(api: BotApi, id: number, threadId?: number) {
+  readonly #read: () => Promise<unknown>;
+
+  /** `read` stands for the time that a person takes to read a message. */
+  constructor(api: BotApi, id: number, threadId: number | undefined, read: () => Promise<unknown>) {
+    this.#read = read;
     this.api = api;
     this.id = id;
     this.threadId = threadId;
@@ -75,11 +79,13 @@ export class Chat {
     return this.id > 0 ? this.id : OWNER;
   }
 
-  #first(what: string, check: (message: Sent) => boolean) {
+  async #first(what: string, check: (message: Sent) => boolean) {
     const since = this.#actedAt;
-    return this.api.until(`${what} in chat ${this.id}`, () =>
+    const message = await this.api.until(`${what} in chat ${this.id}`, () =>
       this.messages.find((sent) => sent.id > since && check(sent)),
     );
+    await this.#read();
+    return message;
   }
 
   #post(sender: number, content: object) {

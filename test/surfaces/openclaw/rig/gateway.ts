@@ -2,8 +2,10 @@ import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { execa, type ResultPromise } from "execa";
 import { ScriptedModel } from "../../../../src/rehearsal/model.ts";
+import type { Note } from "../../../../src/surfaces/openclaw/outbound/note.ts";
 import { plainStage } from "../../../rig/plain-stage.ts";
 import { ROOT } from "../../../rig/programs.ts";
 import type { Scene } from "../../../rig/scene.ts";
@@ -154,7 +156,15 @@ export class Gateway {
 
   /** With no id, an owner's direct chat that no test has used. */
   chat(id = FIRST_SPARE_OWNER + this.#chats++, threadId?: number) {
-    return new Chat(this.bot, id, threadId);
+    // The stand-in has a message before the gateway knows that it went out, and an answer that early is refused.
+    const sending = () =>
+      this.scene.store
+        .deliveries<Note>("chat")
+        .pending()
+        .some(({ payload }) => payload.promptId && payload.route.to.includes(`:${id}`));
+    return new Chat(this.bot, id, threadId, async () => {
+      while (sending()) await sleep(20);
+    });
   }
 }
 
