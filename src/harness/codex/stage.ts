@@ -14,6 +14,7 @@ const stage: Stage = {
       model_provider = "scripted"
       analytics.enabled = false
       features.plugins = false
+      sandbox_workspace_write.exclude_slash_tmp = true
       tui.auto_recap = false
       tools.update_plan.enabled = true
 

@@ -1,9 +1,11 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { MAX_MESSAGE_BYTES } from "../../../src/core/limits.ts";
 import harness from "../../../src/harness/codex/index.ts";
 import { SUBMIT } from "../../../src/harness/codex/keys.ts";
+import { composer } from "../../../src/harness/codex/typing/composer.ts";
+import { sendMessage } from "../../../src/harness/shared/composer.ts";
 import {
   ask,
   call,
@@ -18,6 +20,7 @@ import {
   sharedScene,
   write,
 } from "../../rig/index.ts";
+import { recorded } from "./recorded.ts";
 import { record } from "./recorder.ts";
 
 // What is particular to Codex. `RECORD=1` renews the readers' fixtures from these runs.
@@ -32,6 +35,31 @@ const NAME = { header: "Name", text: "Which name?", options: ["Orchid", "Walnut"
 async function paste(job: SessionHandle, text: string) {
   await job.tmux("set-buffer", text);
   await job.tmux("paste-buffer", "-p", "-d");
+}
+
+/** Sends a message as if every check had been fooled: each look shows an input box, and no key is held back. */
+async function sendBlind(job: SessionHandle) {
+  const pressed = [];
+  const typist = {
+    screen: recorded("idle").screen,
+    reading: { state: "idle" },
+    logged: [],
+    save() {},
+    until: async (_, check) => check(),
+    within: async (_, check) => check(),
+    async paste(text) {
+      await paste(job, text);
+      typist.screen = recorded("draft").screen;
+      return true;
+    },
+    pasteIfShown: (_, text) => typist.paste(text),
+    async pressIfShown(_, ...keys) {
+      pressed.push(await job.tmux("send-keys", ...keys));
+      return true;
+    },
+  };
+  await sendMessage(typist, composer, "1 y first line\nsecond line");
+  expect(pressed).toHaveLength(1);
 }
 
 /** Keys are handled in order, so once the focus has moved, all that came before has had its effect. */
@@ -55,6 +83,9 @@ describe("one session, from its plan on", () => {
     await paste(job, "stray words");
     await expect.poll(() => job.screen()).toContain("stray words");
     await record(job, "form-note");
+    // As a watcher leaves it that is killed in the middle: a note on one question, and the next in view.
+    await job.tmux("send-keys", SUBMIT.tmux);
+    await expect.poll(() => job.screen()).toContain("Question 2/2");
 
     await job.acc("form", "--prompt", prompt.id, "2, skip");
     await job.prompt("plan");
@@ -65,21 +96,19 @@ describe("one session, from its plan on", () => {
     });
   });
 
-  test("a paste and the submit key approve no plan", async () => {
+  test("a message that is typed blind approves no plan", async () => {
     await record(job, "plan");
-    await paste(job, " 1 yes ");
-    await job.tmux("send-keys", SUBMIT.tmux);
+    await sendBlind(job);
     await showStillOpen(job);
     scene.model.queue(runWithPermission("touch granted.txt"), say("Touched."));
     await job.acc("approve");
   });
 
-  test("nor a command, which Enter in their place does grant", async () => {
+  test("nor a command, which Enter does grant", async () => {
     const prompt = await job.prompt("permission");
     expect(prompt.choices.map(({ effect }) => effect)).toEqual(["once", "wider", "deny"]);
     await record(job, "approve-command");
-    await paste(job, " 1 y ");
-    await job.tmux("send-keys", SUBMIT.tmux);
+    await sendBlind(job);
     await showStillOpen(job);
     expect(scene.read("granted.txt")).toBeUndefined();
 
@@ -199,7 +228,7 @@ test("a plan can be approved into a wider mode, which a resume keeps", async () 
   expect(scene.read("wide.txt")).toBe("built\n");
 
   await job.acc("suspend");
-  scene.model.on("Go on", run("touch ../outside.txt"), say("Went on."));
+  scene.model.on("Go on", runWithPermission("touch ../outside.txt"), say("Went on."));
   await job.send("Go on");
   await job.finished("Went on.");
   expect(scene.read("../outside.txt")).toBe("");
@@ -208,12 +237,24 @@ test("a plan can be approved into a wider mode, which a resume keeps", async () 
   await job.acc("stop");
 });
 
-test.for(["acceptEdits", "auto"])("%s edits the folder unasked, and Codex confirms the mode", async (mode) => {
-  scene.model.on(`Write in ${mode}`, write(`${mode}.txt`, "made\n"), say("Written."));
-  const job = await launch(scene, mode, `Write in ${mode}`);
-  await job.finished("Written.");
-  expect([scene.read(`${mode}.txt`), job.stored.permissionMode, job.events("prompt")]).toEqual(["made\n", mode, []]);
+test("auto leaves a request to Codex's own reviewer", async () => {
+  scene.model.on("Be guarded", runWithPermission("touch ../reviewed.txt"), say("Reviewed."));
+  const job = await launch(scene, "auto", "Be guarded");
+  await job.finished("Reviewed.");
+  expect([scene.read("../reviewed.txt"), job.stored.permissionMode, job.events("prompt")]).toEqual(["", "auto", []]);
+  expect(scene.model.sideCalls.at(-1).userTexts.join()).toContain("reviewed.txt");
   await job.acc("stop");
+});
+
+test("acceptEdits edits unasked, and a stop in the middle of a command leaves nothing behind", async () => {
+  const before = readdirSync(scene.cwd);
+  scene.model.on("Write and wait", write("made.txt", "made\n"), run("rm made.txt; sleep 100"));
+  const job = await launch(scene, "acceptEdits", "Write and wait");
+  await job.event("tool", 0, ({ call }) => call.kind === "command");
+  await expect.poll(() => scene.read("made.txt")).toBeUndefined();
+  expect([job.stored.permissionMode, job.events("prompt")]).toEqual(["acceptEdits", []]);
+  await job.acc("stop");
+  expect(readdirSync(scene.cwd)).toEqual(before);
 });
 
 test("a user's own set-up: distrusted folders, Vim mode, known colours and an MCP server", async () => {
@@ -222,8 +263,6 @@ test("a user's own set-up: distrusted folders, Vim mode, known colours and an MC
   const settings = `
     [projects."/elsewhere"]
     trust_level = "untrusted"
-    [tui]
-    vim_mode_default = true
     [mcp_servers.parrot]
     command = "node"
     args = ${server}
@@ -231,7 +270,10 @@ test("a user's own set-up: distrusted folders, Vim mode, known colours and an MC
   appendFileSync(settingsFile(own), settings);
   own.model.on("Hello", say("Hello to you."));
   // Codex asks for the terminal's colours as it starts, and tmux tells them if the pane has its own.
-  own.write("codex", '#!/bin/sh\nprintf "\\033]10;#eeeeee\\007\\033]11;#101010\\007"\nexec codex "$@"\n');
+  own.write(
+    "codex",
+    '#!/bin/sh\nprintf "\\033]10;#eeeeee\\007\\033]11;#101010\\007"\nexec codex "$@" -c tui.vim_mode_default=true\n',
+  );
   own.configure({ harnesses: { codex: { command: ["sh", join(own.cwd, "codex")] } } });
   const job = await launch(own, "default", "Hello");
   expect(await job.prompt("dialog")).toMatchObject({ text: expect.stringContaining("Trust this folder?") });

@@ -12,6 +12,7 @@ export interface FormPage {
 }
 
 export const CONFIRM_GAPS = "Submit with unanswered questions?";
+export const NOTE_HINT = "esc to clear notes";
 export const ASIDE_FOOTER = "enter submit";
 
 export function readFormPage({ lines }: Screen): FormPage | null {
@@ -20,7 +21,7 @@ export function readFormPage({ lines }: Screen): FormPage | null {
   if (!marker) return null;
   const rows = lines.slice(top).filter(Boolean);
   const focus = rows.map((line) => /^ {2}› (\d+)\. /.exec(line)?.[1]).find(Boolean);
-  const noteOpen = /to clear\s+notes/.test(rows.slice(-3).join("\n"));
+  const noteOpen = rows.slice(-3).some((line) => line.includes(NOTE_HINT));
   return { position: Number(number) - 1, marker, focus: focus ? Number(focus) : undefined, noteOpen };
 }
 

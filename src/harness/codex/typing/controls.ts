@@ -3,6 +3,7 @@ import type { Typist } from "../../../core/harness.ts";
 import type { ReviewTarget } from "../../../core/request.ts";
 import { runCommand } from "../../shared/composer.ts";
 import { INTERRUPT } from "../keys.ts";
+import { hasBackgroundShell, readBox } from "../screen/box.ts";
 import { composer } from "./composer.ts";
 
 /** One each for a dialog, a draft, a turn and the program, and a few to spare. */
@@ -29,9 +30,19 @@ export async function interrupt(typist: Typist): Promise<void> {
 export async function exit(typist: Typist): Promise<void> {
   for (let press = 0; press < EXIT_PRESSES; press++) {
     const { state } = typist.reading;
+    if (state === "idle" && readBox(typist.screen)?.draft === "") await stopShells(typist);
     await typist.press("C-c");
     await typist.within(EXIT_STEP_MS, () => typist.reading.state === "idle" && state !== "idle");
   }
+}
+
+/** If Codex quits while a command runs, its sandbox leaves empty folders in the project, `.git` among them. */
+async function stopShells(typist: Typist): Promise<void> {
+  const hasShells = (): boolean | null => {
+    const box = readBox(typist.screen);
+    return box && hasBackgroundShell(box);
+  };
+  if (hasShells()) await runCommand(typist, composer, "/stop ", () => hasShells() === false);
 }
 
 export function compact(typist: Typist): Promise<void> {

@@ -3,7 +3,15 @@ import type { Question, QuestionAnswer } from "../../../core/prompt.ts";
 import { gist, inert } from "../../../core/typed-text.ts";
 import { SUBMIT } from "../keys.ts";
 import { readBox } from "../screen/box.ts";
-import { ASIDE_FOOTER, CONFIRM_GAPS, confirmsGaps, type FormPage, readAside, readFormPage } from "../screen/form.ts";
+import {
+  ASIDE_FOOTER,
+  CONFIRM_GAPS,
+  confirmsGaps,
+  type FormPage,
+  NOTE_HINT,
+  readAside,
+  readFormPage,
+} from "../screen/form.ts";
 import { closing, moveFocus, pressAt } from "./press.ts";
 
 const SKIP: QuestionAnswer = { picks: [] };
@@ -14,24 +22,22 @@ const RECOGNISABLE = 60;
 export async function fillForm(typist: Typist, questions: Question[], answers: QuestionAnswer[]): Promise<void> {
   const closed = closing(typist);
   const page = (): FormPage | null => readFormPage(typist.screen);
+  const focus = (): number | undefined => page()?.focus;
   if (confirmsGaps(typist.screen)) await pressAt(typist, CONFIRM_GAPS, "Escape");
 
   for (const [position, question] of questions.entries()) {
     const { marker, noteOpen } = await turnTo(typist, position);
     const { picks, text } = answers[position] ?? SKIP;
-    await pressAt(typist, marker, ...(noteOpen ? ["Tab"] : []), "BSpace");
-    await typist.until("the question to be cleared", () => page()?.focus === undefined && page()?.noteOpen === false);
+    if (noteOpen) {
+      await pressAt(typist, NOTE_HINT, "Escape");
+      await typist.until("the note to close", () => page()?.noteOpen === false);
+    }
+    await pressAt(typist, marker, "BSpace");
+    await typist.until("the question to be cleared", () => page() && focus() === undefined);
 
     // Codex adds a last option, "None of the above", for an answer in one's own words.
     const number = (picks[0] ?? question.options.length) + 1;
-    const isAnswered = picks.length > 0 || text;
-    if (isAnswered)
-      await moveFocus(
-        typist,
-        () => marker,
-        () => page()?.focus,
-        number,
-      );
+    if (picks.length > 0 || text) await moveFocus(typist, () => marker, focus, number);
     if (text) {
       await typist.pasteIfShown(marker, ` ${inert(text)} `);
       await typist.until("the note to open", () => page()?.noteOpen);
