@@ -12,6 +12,8 @@ async function attempt(harness) {
     const options = { harness, task, verify: [tests], maxIterations: 1, worktree: "manual", force: true };
     const session = (await acc.goalStart(options)).session.name;
     console.log(`${harness} is at work in ${session}`);
+    const { prompt } = await acc.wait({ session });
+    if (prompt) console.log(`${harness} needs you: acc status -s ${session}`);
     await acc.wait({ session, for: "idle" });
 
     const goal = await acc.goalStatus({ session });

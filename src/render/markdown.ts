@@ -29,9 +29,12 @@ export function toMarkdown(blocks: Block[], { command = "/acc" }: MarkdownOption
 function markdownOf(block: Block, command: string): string {
   switch (block.kind) {
     case "line": {
-      const text = plain(block.text);
-      const bold = block.tone === "heading" || block.tone === "attention";
-      return bold ? text.replace(/^.*\S.*$/gm, (row) => `**${row.trim()}**`) : text;
+      if (block.tone === "heading" || block.tone === "attention") {
+        return plain(block.text).replace(/^.*\S.*$/gm, (row) => `**${row.trim()}**`);
+      }
+      // A hint names the shell's command. In a code span, a phone copies it with a tap.
+      const hint = /(?<=: )acc ([a-z][^`|\n]{1,300})$/.exec(block.text);
+      return hint ? plain(block.text.slice(0, hint.index)) + span(`${command} ${hint[1]}`) : plain(block.text);
     }
     case "prose":
       return stretchesOf(visible(block.text).trim())
@@ -68,7 +71,7 @@ function code(text: string, language?: string): string {
 }
 
 function span(text: string): string {
-  return `\`${withoutDirectives(visible(text)).replace(/[`\n]/g, " ")}\``;
+  return `\`${withoutMassMentions(withoutDirectives(visible(text))).replace(/[`\n]/g, " ")}\``;
 }
 
 /** Text with no Markdown meaning. An underscore inside a word has none, so names and addresses stay readable. */
@@ -84,7 +87,7 @@ function plain(text: string): string {
 function proseLine(row: string): string {
   // Only the simplest spans are kept, and every other backtick is escaped, so no reader can pair them differently.
   return withoutDirectives(row)
-    .split(/((?<![`\\])`[^`|]+`(?!`))/)
+    .split(/((?<![`\\])`[^`|]{1,500}`(?!`))/)
     .map((piece, index) =>
       index % 2
         ? withoutMassMentions(piece)

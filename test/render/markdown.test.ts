@@ -121,6 +121,10 @@ test.each(["line", "prose", "code"])("no mention, directive or escape sequence s
   }
 });
 
+test("a hint's command is the chat's own", () => {
+  expect(toMarkdown([line("See them with: acc list --all")])).toBe("See them with: `/acc list --all`");
+});
+
 test("outside code, nothing is left that looks like a tag", () => {
   const text = "Vec<T> </a> <https://x|y>";
   expect(toMarkdown([line(text), { kind: "prose", text }])).not.toMatch(/<[a-z/]/i);

@@ -49,12 +49,7 @@ describe("acc exec", () => {
 
 test("the example runs three harnesses in three worktrees, and names the best", async () => {
   const programs = ["claude-code", "codex", "opencode"];
-  const scene = await openScene({
-    harness: "claude-code",
-    programs,
-    git: true,
-    settings: { permissionMode: "acceptEdits" },
-  });
+  const scene = await openScene({ harness: "claude-code", programs, git: true });
   for (const stage of [codex, opencode]) await scene.home.setUp(stage, scene.model);
   const answers = new Map([
     [scene.stage.protocol, "42\nand more\n"],
