@@ -38,9 +38,9 @@ export function backOff(failuresInRow: number): number {
   return Math.min(2000 * 4 ** (failuresInRow - 1), 300_000);
 }
 
-/** Ralph mode's checks guard the promise, so they wait for it. */
+/** Checks can pass on half-done work, so they count only after a whole turn; in Ralph mode, one with the promise. */
 export function wantsChecks(goal: Goal, turn: Turn): boolean {
-  return goal.mode === "verifier" || promised(turn, goal.promise);
+  return goal.mode === "verifier" ? turn.outcome === "completed" : promised(turn, goal.promise);
 }
 
 function forced(run: Unattended, turn: Turn, tasks: Task[]): Move {
@@ -70,7 +70,7 @@ function towardsGoal(run: Unattended, goal: Goal, turn: Turn): Move {
   const lacking = failure
     ? `The check \`${failure.command}\` ${failure.ending}.`
     : `The agent has not said ${goal.promise}.`;
-  const why = [turnFailure(turn), lacking].filter(Boolean).join(" ");
+  const why = turnFailure(turn) || lacking;
   if (goal.unchanged >= MAX_UNCHANGED) {
     return end("no_progress", `Stopped because ${MAX_UNCHANGED} iterations in a row changed nothing. ${why}`);
   }

@@ -83,6 +83,15 @@ describe("a goal", () => {
     expect(decide({ inspection, mode: "ralph", promise: "SHIPPED" }, "SHIPPED").ending.kind).toBe("succeeded");
   });
 
+  test("is not met by a turn that failed, though no check has", () => {
+    const run = aRun({ goal: aGoal({ inspection: { turn: 7, failure: null } }) });
+    const failed = turn("", { outcome: "failed", error: "Not logged in", failuresInRow: 1 });
+    expect(afterTurn(run, failed, [], 2000)).toMatchObject({
+      kind: "continue",
+      why: "The turn failed: Not logged in.",
+    });
+  });
+
   test("stops at its cap, and after three iterations that change nothing", () => {
     const inspection = { turn: 7, failure };
     expect(decide({ inspection, unchanged: 2 }, "").kind).toBe("continue");
