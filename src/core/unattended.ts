@@ -79,3 +79,10 @@ export function drivesItself(run: Unattended | null): boolean {
 export function answersItself(run: Unattended | null): boolean {
   return run?.force === true && run.ending === null;
 }
+
+/** Where a run stands, in a line. Null for a session with limits that it has not reached, and no loop. */
+export function describeRun({ force, goal, continues, maxContinues, ending }: Unattended): string | null {
+  if (ending) return ending.reason;
+  if (goal) return `A goal, in iteration ${continues + 1} of ${maxContinues + 1}.`;
+  return force ? `Force mode, with ${continues} of ${maxContinues} continues used.` : null;
+}
