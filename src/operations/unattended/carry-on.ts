@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import * as z from "zod/mini";
 import { line } from "../../core/document.ts";
 import { reportError } from "../../core/errors.ts";
 import { isLive, type Session } from "../../core/session.ts";
@@ -10,8 +9,9 @@ import { spending } from "../../watcher/duties/unattended/drive-run.ts";
 import { endRun, type Run, updateRun, withdrawRequests } from "../../watcher/duties/unattended/run-record.ts";
 import { standingLimit } from "../../watcher/duties/unattended/wait-out-limit.ts";
 import { RECOVERING } from "../../watcher/duties/unattended/watch-silence.ts";
-import { type Context, defineOperation } from "../operation.ts";
+import type { Context } from "../operation.ts";
 import { submit } from "../submit.ts";
+import { defineErrand } from "./define-errand.ts";
 
 /**
  * A shutdown can end the pane a moment before the watcher. The errand waits this long before it judges a lost pane:
@@ -22,24 +22,17 @@ const SHUTDOWN_MS = 3000;
 const ABANDONED_MS = 30_000;
 const RECENT = 200;
 
-export default defineOperation({
-  input: z.strictObject({ session: z.string() }),
-  output: z.object({}),
-  examples: [],
-  async run({ session: id }, context) {
-    const { store } = context;
-    if (store.sessions.get(id).state === "ended") {
-      await sleep(SHUTDOWN_MS);
-      const session = store.sessions.get(id);
-      // A harness that dies leaves its last lines. A pane that is gone was killed, as someone's way of stopping it.
-      if (isCutOff(session) && store.journal.last(id, "ended")?.lastLines === undefined) {
-        endRun(store, id, { kind: "error", reason: `The session ended: ${session.reason}` }, Date.now());
-      }
+export default defineErrand(async (context, id) => {
+  const { store } = context;
+  if (store.sessions.get(id).state === "ended") {
+    await sleep(SHUTDOWN_MS);
+    const session = store.sessions.get(id);
+    // A harness that dies leaves its last lines. A pane that is gone was killed, as someone's way of stopping it.
+    if (isCutOff(session) && store.journal.last(id, "ended")?.lastLines === undefined) {
+      endRun(store, id, { kind: "error", reason: `The session ended: ${session.reason}` }, Date.now());
     }
-    await carryOn(context, id);
-    return {};
-  },
-  present: () => [],
+  }
+  await carryOn(context, id);
 });
 
 /** The runs that have lost their pane, and that no errand is seeing to. */

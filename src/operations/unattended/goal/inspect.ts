@@ -1,37 +1,30 @@
-import * as z from "zod/mini";
 import { reportError } from "../../../core/errors.ts";
 import type { Goal } from "../../../core/unattended.ts";
 import { type Turn, wantsChecks } from "../../../goal/loop.ts";
 import { checksOf } from "../../../goal/wording.ts";
 import { lastTurn } from "../../../watcher/duties/unattended/history.ts";
 import { endRun, updateGoal } from "../../../watcher/duties/unattended/run-record.ts";
-import { type Context, defineOperation } from "../../operation.ts";
+import type { Context } from "../../operation.ts";
+import { defineErrand } from "../define-errand.ts";
 import { requiredChecks, runChecks } from "../required-checks.ts";
 import { folderState } from "./folder-state.ts";
 
 /** A check can take this process down with it, as by using up the memory; the watcher then starts it again. */
 const MAX_ATTEMPTS = 3;
 
-export default defineOperation({
-  input: z.strictObject({ session: z.string() }),
-  output: z.object({}),
-  examples: [],
-  async run({ session: id }, context) {
-    const { store } = context;
-    const attempts = store.records<number>("inspection-attempts");
-    try {
-      const attempt = (attempts.get(id) ?? 0) + 1;
-      if (attempt > MAX_ATTEMPTS) throw new Error(`the process that runs them was killed ${MAX_ATTEMPTS} times.`);
-      attempts.set(id, attempt, id);
-      await inspect(context, id);
-    } catch (error) {
-      const reason = `The checks could not be run: ${reportError(error).message}`;
-      endRun(store, id, { kind: "error", reason }, Date.now());
-    }
-    attempts.delete(id);
-    return {};
-  },
-  present: () => [],
+export default defineErrand(async (context, id) => {
+  const { store } = context;
+  const attempts = store.records<number>("inspection-attempts");
+  try {
+    const attempt = (attempts.get(id) ?? 0) + 1;
+    if (attempt > MAX_ATTEMPTS) throw new Error(`the process that runs them was killed ${MAX_ATTEMPTS} times.`);
+    attempts.set(id, attempt, id);
+    await inspect(context, id);
+  } catch (error) {
+    const reason = `The checks could not be run: ${reportError(error).message}`;
+    endRun(store, id, { kind: "error", reason }, Date.now());
+  }
+  attempts.delete(id);
 });
 
 async function inspect(context: Context, id: string): Promise<void> {
