@@ -15,12 +15,9 @@ test("each digest holds what is new, says 'nothing new' once, and follows the se
   scene.configure({ limitRetrySec: 1 });
   const job = await scene.launch("tidy up", "--every", "* * * * * *", "--permission-mode", "acceptEdits");
   await scene.model.reached(thinking);
-  const quiet = await job.event(
-    "digest",
-    (await job.event("tool_result", 0, ({ ok }) => !ok)).seq,
-    ({ data }) => !data.hasNews,
-  );
-  expect(quiet.data.verdict).toBe("quiet");
+  const failed = await job.event("digest", 0, ({ data }) => data.failedCommands.length > 0);
+  const quiet = await job.event("digest", failed.seq, ({ data }) => data.verdict === "quiet");
+  expect(quiet.blocks[1].text).toBe("Nothing new.");
   const place = () => scene.store.records("digest-place").get(job.stored.id).time;
   const then = place();
   await scene.until("the next period", () => place() > then);

@@ -93,6 +93,8 @@ test("a silent agent is nudged, then restarted", async () => {
   const restarted = ({ userTexts }) => userTexts.join().includes("was restarted");
   scene.model.respond((request) => (restarted(request) ? say("DONE") : held(say("Never said."))));
   const job = await scene.launch("hang", "--force");
+  // The next watcher gets the usual patience, so a slow restart is no second stall.
+  scene.configure({});
   expect(await job.event("finished")).toMatchObject({ outcome: "completed" });
   expect(job.events("stall").slice(0, 2)).toMatchObject([{ data: { kind: "nudge" } }, { data: { kind: "recover" } }]);
   expect(job.stored.unattended.continues).toBe(0);
