@@ -1,7 +1,8 @@
 import { PanewardError } from "../core/errors.ts";
+import { cut } from "../core/text.ts";
 import type { PullRequest } from "../core/worktree.ts";
 import { Fixable } from "./commit.ts";
-import { gh, ghJson } from "./gh.ts";
+import { apiOf, gh, ghJson } from "./gh.ts";
 import { type Git, NETWORK_TIMEOUT_MS } from "./git.ts";
 import { remoteOf } from "./remotes.ts";
 
@@ -74,21 +75,20 @@ export async function createPullRequest(
   const several = (await repo.list(["remote"])).length > 1;
   const owner = several && (await repo.run(["remote", "get-url", "--push", remote])).match(/([^/:]+)\/[^/]+\/?$/)?.[1];
   const flags = [`--head=${owner ? `${owner}:` : ""}${branch}`, `--base=${base}`, ...(draft ? ["--draft"] : [])];
-  const printed = await gh(repo, ["pr", "create", ...flags, ...describing(description)], bodyOf(description));
+  const { title, body } = clipped(description);
+  const printed = await gh(repo, ["pr", "create", ...flags, `--title=${title}`, "--body-file=-"], { input: body });
   const [url, number] = printed.match(/https?:\/\/\S+\/pull\/(\d+)/) ?? [];
   if (!url) throw new PanewardError("failed", `gh did not say where the pull request is:\n${printed}`);
   return { url, number: Number(number) };
 }
 
-export async function editPullRequest(repo: Git, url: string, description: Partial<Description>): Promise<void> {
-  const flags = describing(description);
-  if (flags.length > 0) await gh(repo, ["pr", "edit", url, ...flags], bodyOf(description));
+/** Through the REST API, since `gh pr edit` in older versions asks for classic projects, which GitHub has closed. */
+export async function editPullRequest(repo: Git, { url, number }: Found, change: Partial<Description>): Promise<void> {
+  if (change.title === undefined && change.body === undefined) return;
+  const input = JSON.stringify(clipped(change));
+  await gh(repo, [...apiOf(url, `pulls/${number}`), "--method=PATCH", "--input=-"], { input });
 }
 
-function describing({ title, body }: Partial<Description>): string[] {
-  return [...(title ? [`--title=${title.slice(0, MAX_TITLE)}`] : []), ...(body === undefined ? [] : ["--body-file=-"])];
-}
-
-function bodyOf({ body }: Partial<Description>): { input?: string } {
-  return { input: body?.slice(0, MAX_BODY) };
+function clipped({ title, body }: Partial<Description>): Partial<Description> {
+  return { title: title && cut(title, MAX_TITLE), body: body && cut(body, MAX_BODY) };
 }

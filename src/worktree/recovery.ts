@@ -5,6 +5,8 @@ import { snapshotTree } from "./snapshot.ts";
 import type { Survey } from "./survey.ts";
 import { short } from "./wording.ts";
 
+const UNCOMMITTED = "Uncommitted work";
+
 /** Keeps a commit under a ref that no branch list shows and no push sends. */
 export async function keepCommit(repo: Git, branch: string, commit: string): Promise<string> {
   const ref = `refs/paneward/${branch.slice(BRANCH_PREFIX.length)}/${short(commit)}`;
@@ -25,9 +27,15 @@ export async function keepWork(survey: Survey): Promise<string | undefined> {
     const staged = dirt.restaged.length > 0 && (await snapshotTree(checkout, worktree.gitDir, dirt, dirt.restaged));
     const parents = staged ? [...tips, await commit(staged, tips, "Staged work")] : tips;
     const tree = await snapshotTree(checkout, worktree.gitDir, dirt);
-    return keepCommit(repo, worktree.branch, await commit(tree, parents, "Uncommitted work"));
+    return keepCommit(repo, worktree.branch, await commit(tree, parents, UNCOMMITTED));
   }
   if (!head || !(await repo.run(["rev-list", "--max-count=1", ...tips, "--not", ...bases, "--"]))) return undefined;
   const last = tips.length > 1 ? await commit(await repo.treeOf(head), tips, "HEAD and branch") : head;
   return keepCommit(repo, worktree.branch, last);
+}
+
+/** In a checkout of what `keepWork` kept, makes the files that were uncommitted so again. */
+export async function uncommitKept(checkout: Git, branch: string): Promise<void> {
+  const subject = await checkout.run(["log", "--max-count=1", "--format=%s"]);
+  if (subject === `${UNCOMMITTED} of ${branch}`) await checkout.run(["reset", "--quiet", "--intent-to-add", "HEAD^"]);
 }

@@ -12,13 +12,17 @@ export interface Repository {
   gitDir: string;
 }
 
-/** The repository that a folder is checked out in, if any. */
-export async function findRepository(folder: string, env: Environment): Promise<Repository | null> {
+/** The repository that a folder is checked out in, if any. One that git distrusts counts as none, unless `strict`. */
+export async function findRepository(
+  folder: string,
+  env: Environment,
+  { strict = false } = {},
+): Promise<Repository | null> {
   const git = new Git(folder, env);
   const found = await git
     .attempt(["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"])
     .catch((error) => (error instanceof GitMissing ? null : Promise.reject(error)));
-  if (found?.complaint.includes("dubious ownership")) throw new PanewardError("refused", found.complaint);
+  if (strict && found?.complaint.includes("dubious ownership")) throw new PanewardError("refused", found.complaint);
   const [top, gitDir, commonDir] = found?.ok ? found.stdout.split("\n") : [];
   if (!top || !gitDir || !commonDir) return null;
   if (gitDir === commonDir) return { root: top, top, gitDir };

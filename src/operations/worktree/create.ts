@@ -30,7 +30,7 @@ export async function createWorktree(
       "Add --worktree ask, or leave --base out.",
     );
   }
-  const repository = await findRepository(session.cwd, caller.env);
+  const repository = await findRepository(session.cwd, caller.env, { strict: strategy !== "off" });
   if (repository) store.sessions.update(session.id, { project: repository.root });
   if (strategy === "off") return {};
 

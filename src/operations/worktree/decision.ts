@@ -134,7 +134,16 @@ export async function targetOf(job: Job, asked: string | undefined): Promise<str
 /** A line that says what the work is, for a commit or a pull request. */
 export function subjectOf(job: Job, { commits }: Changes, summary?: string): string {
   const [only, other] = commits;
-  return oneLine(summary?.trim().split("\n")[0] || (only && !other ? only.subject : job.session.title) || job.name, 72);
+  return oneLine(summary?.trim().split("\n")[0] || (only && !other ? only.subject : taskOf(job)) || job.name, 72);
+}
+
+/** What the agent was asked for: its task, or once that has landed, the message that came next. */
+function taskOf({ context, id, session }: Job): string {
+  const { journal } = context.store;
+  const reports = journal.read({ sessionId: id, types: ["worktree"] });
+  const landed = reports.findLast((event) => event.type === "worktree" && /merged$/.test(String(event.data?.kind)));
+  const [next] = landed ? journal.read({ sessionId: id, types: ["user"], after: landed.seq, limit: 1 }) : [];
+  return next?.type === "user" ? next.text : session.title;
 }
 
 /** Commits what was left uncommitted, and returns the branch's tip. A button for these changes stays good. */

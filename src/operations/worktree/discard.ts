@@ -4,6 +4,7 @@ import { type Block, line } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
 import { readChanges } from "../../worktree/changes.ts";
+import { uncommitKept } from "../../worktree/recovery.ts";
 import { reasonToLeave, workHeld } from "../../worktree/removal.ts";
 import { defineOperation } from "../operation.ts";
 import { sessionField } from "../resolve.ts";
@@ -85,7 +86,7 @@ async function discard(job: Job, pinned: string | undefined): Promise<Done> {
 }
 
 async function bringBack(job: Job): Promise<Done> {
-  const { recoveryRef, removedAt, path } = job.worktree;
+  const { recoveryRef, removedAt, path, branch } = job.worktree;
   const commit = recoveryRef && (await job.repo.commitOf(recoveryRef));
   if (!commit) throw new PanewardError("not_found", `Nothing that was discarded of ${job.name} is kept.`);
   if (removedAt === undefined && existsSync(path)) {
@@ -96,6 +97,7 @@ async function bringBack(job: Job): Promise<Done> {
     );
   }
   await restoreWorktree(job, commit);
+  await uncommitKept(job.repo.at(path), branch);
   job.update({ state: await (await job.survey()).state(false) });
   return { kept: null, stopped: false };
 }

@@ -98,6 +98,7 @@ async function land(
       const move = { branch: base, from: overview.local(base), to: merge.commit };
       await refuseCopiedFiles(survey, merge.commit, [onto]);
       await requireChecksPass(job, move, onto);
+      context.signal?.throwIfAborted();
       if (await advanceBranch(repo, move)) return { ...merge, onto };
     }
     throw new PanewardError("refused", `${base} keeps moving, so nothing was merged.`, "Try again when it is quiet.");

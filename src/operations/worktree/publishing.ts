@@ -63,11 +63,12 @@ async function publish(job: Job, decided: Decided, request: PublishRequest): Pro
 
   const tip = await seal(job, decided, request.title?.trim() || subjectOf(job, { ...changes, commits: [] }, summary));
   await refuseCopiedFiles(survey, tip, [upstream]);
+  context.signal?.throwIfAborted();
   context.progress(`Pushing ${branch} to ${remotes.push}`);
   await pushBranch(repo, remotes.push, branch, tip, known?.pushed);
 
-  const [title, body] = [request.title?.trim(), request.body].map((text) => text && maskText(text));
-  if (open) await editPullRequest(repo, open.url, { title, body });
+  const [title, body] = [request.title?.trim() || undefined, request.body].map((text) => text && maskText(text));
+  if (open) await editPullRequest(repo, open, { title, body });
   const { number, url } =
     open ??
     (await createPullRequest(

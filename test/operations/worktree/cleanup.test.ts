@@ -211,5 +211,10 @@ test("discard keeps everything but the secrets under a ref, and both ways back w
   await scene.git("branch", "-D", agent.worktree.branch);
   await agent.press("Undo");
   expect(["one.txt", "a.txt", "new.txt"].map((path) => agent.read(path))).toEqual(["committed", "edited", "untracked"]);
-  expect(agent.worktree.state).toBe("needs decision");
+  expect([agent.worktree.state, await agent.git("log", "--format=%s")]).toEqual([
+    "needs decision",
+    "Agent's work\nStart",
+  ]);
+  await agent.call("merge");
+  expect(scene.read("new.txt")).toBe("untracked");
 });

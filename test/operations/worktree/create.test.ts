@@ -53,6 +53,13 @@ describe("the place", () => {
     await failsWith(shop.start("b", { worktree: "ask" }), "refused", why);
   });
 
+  test("a repository that git distrusts is not taken for a plain folder", async () => {
+    const { scene, shop } = await openShop();
+    scene.env.GIT_TEST_ASSUME_DIFFERENT_OWNER = "1";
+    await failsWith(shop.start("a"), "refused", "safe.directory");
+    expect((await shop.start("b", { worktree: "off" })).session.cwd).toBe(scene.cwd);
+  });
+
   test("a folder that git does not track is not swapped for an empty one", async () => {
     const { scene, shop } = await openShop();
     scene.write("notes/todo.txt", "x");

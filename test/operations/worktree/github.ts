@@ -45,7 +45,8 @@ export class GitHub {
     const server = createServer(async (request, response) => {
       const url = new URL(request.url ?? "", "https://api.github.com");
       const body = await text(request);
-      let answer = url.pathname === "/graphql" ? { data: await this.#graphql(JSON.parse(body)) } : this.#rest(url);
+      let answer =
+        url.pathname === "/graphql" ? { data: await this.#graphql(JSON.parse(body)) } : this.#rest(url, body);
       if (Array.isArray(answer)) {
         const page = Number(url.searchParams.get("page") ?? 1);
         url.searchParams.set("page", String(page + 1));
@@ -98,20 +99,11 @@ export class GitHub {
       this.pulls.push({ ...variables.input, id: `PR_${number}`, number, url, state: "OPEN" });
       return { createPullRequest: { pullRequest: { id: `PR_${number}`, url } } };
     }
-    if (query.includes("updatePullRequest")) {
-      const { pullRequestId, ...change } = variables.input;
-      Object.assign(
-        this.pulls.find(({ id }) => id === pullRequestId),
-        change,
-      );
-      return { updatePullRequest: {} };
-    }
     if (query.includes("pullRequests(")) {
       const head = variables.headBranch ?? variables.headRefName;
       const nodes = this.pulls.filter((pull) => pull.headRefName === head && pull.state === "OPEN");
       return { repository: { pullRequests: { nodes, totalCount: nodes.length, pageInfo: {} } } };
     }
-    if (query.includes("projectItems(")) return { repository: { pullRequest: { projectItems: { nodes: [] } } } };
     if (query.includes("pullRequest(")) {
       const pull = this.pulls[variables.pr_number - 1];
       const rollup = { statusCheckRollup: { contexts: { nodes: this.checks, pageInfo: {} } } };
@@ -127,7 +119,9 @@ export class GitHub {
     return query.includes("repo_000") ? { viewer: { login: "acme" }, repo_000: repository } : { repository };
   }
 
-  #rest({ pathname }: URL): unknown {
+  #rest({ pathname }: URL, body: string): unknown {
+    const [, edited] = pathname.match(/^\/repos\/acme\/app\/pulls\/(\d+)$/) ?? [];
+    if (edited) return Object.assign(this.pulls[Number(edited) - 1], JSON.parse(body));
     const [, job = "", logs] = pathname.match(/^\/repos\/acme\/app\/actions\/jobs\/(\d+)(\/logs)?$/) ?? [];
     if (job) return logs ? this.jobs[job]?.log : this.jobs[job];
     const [, list] = pathname.match(/^\/repos\/acme\/app\/pulls\/\d+\/(reviews|comments)$/) ?? [];

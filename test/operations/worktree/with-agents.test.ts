@@ -60,6 +60,7 @@ test("Codex: auto-merge, removal once it is suspended, and a fresh worktree for 
   const mark = job.mark();
   await job.send("add two");
   await report(job, "merged", mark);
+  expect(await scene.git("log", "--format=%s")).toBe("add two\nadd one\nStart");
   expect([scene.read("two.txt"), await scene.git("status", "--porcelain")]).toEqual(["1\n1\n", ""]);
 });
 
