@@ -65,7 +65,12 @@ export interface Worktree {
   escalated?: boolean;
   postponed?: boolean;
   /** The files last handed to the agent in conflict, and how often that has happened since its work last landed. */
-  conflict?: { files: string[]; round: number };
+  conflict?: {
+    files: string[];
+    round: number;
+    /** Some had no markers, being binary or deleted on one side, so nothing shows whether the agent dealt with them. */
+    unmarked: boolean;
+  };
   /** Why the last merge or push failed, in words for the agent. */
   failure?: string;
 }

@@ -62,10 +62,15 @@ export async function commitLeftovers(survey: Survey, changes: Changes, message:
   return checkout.run(["rev-parse", "HEAD"]);
 }
 
+/** The files whose conflict markers differ between two trees. */
+export function markedFiles(git: Git, from: string, to: string): Promise<string[]> {
+  return git.pathsBetween(from, to, "-G^(<{7}|>{7}) ");
+}
+
 async function unresolvedFiles(survey: Survey, { fork, tree }: Changes): Promise<string[]> {
   const suspects = new Set([...(await survey.dirt()).unmerged, ...(survey.worktree.conflict?.files ?? [])]);
   if (suspects.size === 0) return [];
-  const marked = await survey.repo.pathsBetween(fork, tree, "-G^(<{7}|>{7}) ");
+  const marked = await markedFiles(survey.repo, fork, tree);
   return marked.filter((path) => suspects.has(path));
 }
 

@@ -1,5 +1,5 @@
 import { PanewardError } from "../core/errors.ts";
-import { commitTree, identityOf } from "./commit.ts";
+import { commitTree, identityOf, markedFiles } from "./commit.ts";
 import type { Git } from "./git.ts";
 import { obstaclesIn } from "./obstacles.ts";
 import { named } from "./wording.ts";
@@ -30,10 +30,11 @@ async function mergeTrees(repo: Git, ours: string, theirs: string): Promise<{ tr
 
 /**
  * Starts merging the base into a worktree, and leaves the conflicts in its files. The agent then has only
- * files to edit: a sandboxed one may not write to git's folder.
+ * files to edit: a sandboxed one may not write to git's folder. Returns the files that got conflict markers.
  */
-export async function exposeConflicts(checkout: Git, branch: string, base: string): Promise<void> {
-  const { blocked } = await obstaclesIn(checkout, "HEAD", (await mergeTrees(checkout, "HEAD", base)).tree);
+export async function exposeConflicts(checkout: Git, branch: string, base: string): Promise<string[]> {
+  const { tree } = await mergeTrees(checkout, "HEAD", base);
+  const { blocked } = await obstaclesIn(checkout, "HEAD", tree);
   if (blocked.length > 0) {
     throw new PanewardError(
       "refused",
@@ -47,4 +48,5 @@ export async function exposeConflicts(checkout: Git, branch: string, base: strin
   if (!(await checkout.commitOf("MERGE_HEAD"))) {
     throw new PanewardError("failed", `The base could not be merged into ${checkout.folder}:\n${complaint}`);
   }
+  return markedFiles(checkout, "HEAD", tree);
 }

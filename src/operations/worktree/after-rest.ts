@@ -76,7 +76,7 @@ async function settleOrAsk(job: Job): Promise<{ route: "merge" | "pr"; changes: 
 
   const succeeded = finish?.outcome === "completed";
   // Changes that came after the finish are not the agent's, so nothing lands them by itself.
-  const automatic = succeeded && finish.seq > followed && !postponed;
+  const automatic = succeeded && finish.seq > followed && !postponed && !conflict?.unmarked;
   if (automatic && strategy === "auto-merge" && !open) return { route: "merge", changes: changes.id };
   if (automatic && strategy === "auto-pr" && pr?.state !== "closed") return { route: "pr", changes: changes.id };
   const intro = [

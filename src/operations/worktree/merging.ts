@@ -128,8 +128,9 @@ async function startResolving(job: Job, base: string, files: string[]): Promise<
   }
   await restoreWorktree(job);
   const { path, branch } = job.worktree;
-  await exposeConflicts(job.repo.at(path), branch, base);
-  job.update({ state: "conflict resolving", conflict: { files, round }, askedAt: undefined, askedAbout: undefined });
+  const marked = await exposeConflicts(job.repo.at(path), branch, base);
+  const conflict = { files, round, unmarked: files.some((file) => !marked.includes(file)) };
+  job.update({ state: "conflict resolving", conflict, askedAt: undefined, askedAbout: undefined });
 }
 
 function conflictBrief(base: string, files: string[]): string {

@@ -87,6 +87,19 @@ describe("when the agent has finished", () => {
     expect(labels(blocked.actions)).toContain("Merge");
   });
 
+  test.each([
+    ["text", "\n", "merged"],
+    ["binary", "\0", "decision"],
+  ])("auto-merge after a conflict in a %s file", async (_, end, outcome) => {
+    const { shop } = await openShop();
+    const agent = await shop.worked("a", { "a.txt": `agent${end}` }, { worktree: "auto-merge" });
+    await shop.commit({ "a.txt": `user${end}` });
+    await agent.finish();
+    agent.write("a.txt", `both${end}`);
+    await agent.finish();
+    expect(agent.reports.map(({ data }) => data.kind)).toEqual(["conflict", outcome]);
+  });
+
   test("the tick notices a merge by hand, and clears a worktree that stayed unused", async () => {
     const { scene, shop } = await openShop();
     const [agent, recent, old] = [await shop.start("a"), await shop.start("recent"), await shop.start("old")];

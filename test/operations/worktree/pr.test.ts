@@ -42,6 +42,17 @@ describe("a pull request", () => {
     expect([await github.git("rev-parse", branch), scene.read("new.txt")]).toEqual([theirs, undefined]);
   });
 
+  test("from a fork is pushed there and names its owner", async () => {
+    const { scene, github, agent } = await openHub();
+    const fork = join(scene.home.root, "me/app.git");
+    await scene.git("clone", "--bare", github.bare, fork);
+    await scene.git("remote", "rename", "origin", "upstream");
+    await scene.git("remote", "add", "origin", "git@github.com:me/app.git");
+    await agent.call("pr");
+    expect(github.pulls).toMatchObject([{ headRefName: `me:${agent.worktree.branch}` }]);
+    expect(await scene.git("-C", fork, "show", `${agent.worktree.branch}:new.txt`)).toBe("new");
+  });
+
   test("needs a remote, gh and a login, and nothing is pushed without them", async () => {
     const { scene, github, agent } = await openHub();
     delete scene.env.GH_TOKEN;
