@@ -1,11 +1,10 @@
 import type { Typist } from "../../core/harness.ts";
-import { gist, inert } from "../../core/typed-text.ts";
+import { inert } from "../../core/typed-text.ts";
 import { type Dialog, type Row, readDialog } from "./dialog.ts";
 import { findInputBox } from "./input-box.ts";
 import { emptyField, refusal } from "./keys.ts";
+import { withoutSidePane } from "./side-pane.ts";
 
-/** How much of a text's end must show before it counts as typed. */
-const TAIL = 16;
 const SLOW_PASTE_MS = 60_000;
 
 /** Works the dialog of one prompt, and presses nothing once another has taken its place. */
@@ -70,9 +69,7 @@ export class DialogHand {
     const marker = await this.until("the text field to empty", (dialog) => isEmpty(dialog) && this.#marker(dialog));
     if (!(await this.typist.pasteIfShown(marker, words)))
       throw refusal("The dialog changed before the text was typed.");
-    const end = gist(words).slice(-TAIL);
-    const shown = (dialog: Dialog) => !isEmpty(dialog) && gist(this.typist.screen.lines.join("")).includes(end);
-    await this.until("the text to show in the dialog", shown, SLOW_PASTE_MS);
+    await this.until("the text to show in the dialog", (dialog) => !isEmpty(dialog), SLOW_PASTE_MS);
   }
 
   #otherPrompt(): boolean {
@@ -81,9 +78,10 @@ export class DialogHand {
   }
 
   #marker({ focusLine }: Dialog): string | undefined {
+    const lastLine = withoutSidePane(this.typist.screen.lines).findLast((line) => line.trim());
     // Beyond ASCII, tmux and the program may disagree on what a row holds.
     const plain = /❯[ -~]*/.exec(focusLine ?? "")?.[0];
-    return (plain ?? this.typist.screen.lines.findLast((line) => line.trim()))?.trim();
+    return (plain ?? lastLine)?.trim();
   }
 }
 

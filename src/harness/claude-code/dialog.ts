@@ -1,3 +1,5 @@
+import { withoutSidePane } from "./side-pane.ts";
+
 /** The keys on offer, such as `tab to amend · esc to cancel`. */
 const HINT = /(^|· )(press )?(enter|esc|tab|space) to \w/i;
 const HINT_START = /^\s*\S+ (twice )?to \w/;
@@ -31,7 +33,8 @@ export interface Dialog {
   hint: string;
 }
 
-export function readDialog(screenLines: string[]): Dialog {
+export function readDialog(wholeLines: string[]): Dialog {
+  const screenLines = withoutSidePane(wholeLines);
   const end = screenLines.findLastIndex((line) => line.trim()) + 1;
   const hintStart = findHint(screenLines, end);
   const framed = screenLines.slice(0, hintStart);

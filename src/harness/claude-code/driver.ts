@@ -12,7 +12,7 @@ import { findInputBox } from "./input-box.ts";
 import { refusal } from "./keys.ts";
 import { Log, type LogCursor } from "./log.ts";
 import { acceptEditsIfManual } from "./mode.ts";
-import { type Knowledge, readMoment } from "./reading.ts";
+import { BEHIND_A_DRAFT, type Knowledge, readMoment } from "./reading.ts";
 import type { ToolUse } from "./records.ts";
 import { rewind } from "./rewind.ts";
 import { PLAN_TOOL, words } from "./tool-calls.ts";
@@ -95,6 +95,8 @@ class ClaudeCodeDriver implements Driver {
     if (stashed && !(await stashDraft(typist))) {
       throw refusal("A draft in the pane's input box keeps the dialog from opening. Send or clear it there.");
     }
+    if (key === BEHIND_A_DRAFT)
+      return void (await typist.until("the draft to go", () => keyOf(typist.reading) !== key));
     await hand.until("the dialog to open", (dialog) => dialog);
     await typist.within((this.#drawn?.at ?? 0) + DEAF_MS - Date.now(), () => !hand.dialog);
 

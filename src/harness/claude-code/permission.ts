@@ -26,7 +26,6 @@ export function callShownIn(dialog: Dialog, pending: ToolUse[]): ToolUse | undef
   return scored.find(({ score }) => score === best)?.use;
 }
 
-/** Long feedback pushes the command, the diff or the plan out of sight. */
 export function hidesItsSubject({ clipped, body }: Dialog): boolean {
   return clipped && body.findIndex((line) => FENCE.test(line)) < 1;
 }

@@ -14,6 +14,7 @@ import type { TranscriptState } from "./transcript.ts";
 const LOG_LAG_MS = 1500;
 
 const PLAN_QUESTION = /Would you like to proceed\?|Exit plan mode\?/;
+export const BEHIND_A_DRAFT = "behind a draft";
 const NO_LIVE_STATE = "live state: none yet";
 const NO_LOGIN = "Claude Code is not logged in. Run `claude` in a terminal and log in, then try again.";
 
@@ -59,18 +60,20 @@ function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMay
   const dialog = readDialog(screen.lines.slice(0, box?.holding));
   const evidence = [...seen, `screen: ${box ? (screen.lines[box.holding ?? -1]?.trim() ?? "no dialog") : dialog.hint}`];
   const unknown: Reading = { state: box ? "working" : "unknown", evidence };
-  if (box ? box.holding === undefined : !dialog.hint) return unknown;
-
   const asks = (use: ToolUse, prompt: PromptContent): Reading => {
     return { state: "waiting", prompt, key: use.id, evidence: [...evidence, `log: ${use.name} has no result`] };
   };
+  // Long feedback pushes the dialog's subject or its hint out of sight.
+  const still =
+    sameWait && !box && (!dialog.hint || hidesItsSubject(dialog)) && pending.find(({ id }) => id === asked?.key);
+  if (still && asked) return asks(still, asked.prompt);
+  if (box ? box.holding === undefined : !dialog.hint) return unknown;
+
   const question = pending.find(({ name }) => name === QUESTION_TOOL);
   if (live?.waitingFor === "input needed" && question) {
     return asks(question, { kind: "question", questions: questionsOf(question) });
   }
   if (live?.waitingFor === "permission prompt") {
-    const still = sameWait && !box && hidesItsSubject(dialog) && pending.find(({ id }) => id === asked?.key);
-    if (still && asked) return asks(still, asked.prompt);
     const plan = pending.find(({ name }) => name === PLAN_TOOL);
     const isPlan = box ? pending.length === 1 && !!plan : isPlanDialog(dialog);
     if (plan && isPlan) return asks(plan, { kind: "plan", plan: words(plan.input.plan) });
@@ -83,8 +86,9 @@ function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMay
     }
   }
   if (box?.draft && !logMayLag) {
-    const text = "Claude Code has a question, and shows it once the draft in its input box is sent or cleared.";
-    return { state: "waiting", prompt: { kind: "dialog", text, options: [] }, key: "behind a draft", evidence };
+    const text = "Claude Code has a question, and shows it once the draft in its input box is out of the way.";
+    const prompt: PromptContent = { kind: "dialog", text, options: ["Set the draft aside"] };
+    return { state: "waiting", prompt, key: BEHIND_A_DRAFT, evidence };
   }
   if (box || (live?.waitingFor !== "dialog open" && logMayLag)) return unknown;
   // Staying changes nothing: each action that cannot be checked is asked about.

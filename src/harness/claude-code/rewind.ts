@@ -5,6 +5,7 @@ import { readDialog } from "./dialog.ts";
 import { findInputBox } from "./input-box.ts";
 import { refusal } from "./keys.ts";
 import { isSlashCommand } from "./message-text.ts";
+import { withoutSidePane } from "./side-pane.ts";
 
 const CURRENT = "(current)";
 const RESTORE = "Restore conversation";
@@ -12,6 +13,7 @@ const RESTORE = "Restore conversation";
 /** Takes back the last messages through Claude Code's own list of them. Files stay as they are. */
 export async function rewind(typist: Typist, composer: Composer, turns: number): Promise<void> {
   const box = () => findInputBox(typist.screen);
+  const lines = () => withoutSidePane(typist.screen.lines);
   const dialog = () => (box() ? undefined : readDialog(typist.screen.lines));
   const focused = () => dialog()?.focusLine?.replace(/^ *❯ +/, "");
   const empty = () => !!dialog()?.hint && dialog()?.body.some((line) => /Nothing to rewind/.test(line));
@@ -21,14 +23,14 @@ export async function rewind(typist: Typist, composer: Composer, turns: number):
 
   await runCommand(typist, composer, "/rewind ", () => focused() === CURRENT || empty());
   for (let passed = 0; passed < turns; ) {
-    if (empty() || isFirstMessage(typist.screen.lines)) {
+    if (empty() || isFirstMessage(lines())) {
       await typist.press("Escape");
       await typist.until("the list of messages to close", box);
       throw refusal(`Claude Code can take back ${passed} of this conversation's turns, not ${turns}.`);
     }
-    const before = listed(typist.screen.lines);
+    const before = listed(lines());
     await typist.press("Up");
-    const message = await typist.until("the focus to move", () => listed(typist.screen.lines) !== before && focused());
+    const message = await typist.until("the focus to move", () => listed(lines()) !== before && focused());
     if (!isSlashCommand(message)) passed++;
   }
 

@@ -9,6 +9,7 @@ import {
   type SessionHandle,
   say,
   sharedScene,
+  write,
 } from "../../rig/index.ts";
 
 // What only Claude Code has. The conformance suite holds the rest.
@@ -133,6 +134,27 @@ test("an unused fork, and a rewind, outlive a suspension", async () => {
   await fork.send("Third");
   expect((await scene.model.heard("Third")).assistantTexts).toEqual(["Done."]);
   expect(fork.events("prompt")).toEqual([]);
+});
+
+test("dialogs are read beside the diff pane, which the first edit opens in a wide window", async () => {
+  const scene = await openScene({ harness: "claude-code", git: true });
+  const command = "touch '项目 │ 🚀.txt'";
+  scene.model.on("Edit", write("README.md", "❯ 1. Yes │ No\n".repeat(60)), say("Edited."));
+  scene.model.on("Ask", runWithPermission(command), ask(NAME, CHECKS), say("Asked."));
+  const job = await scene.launch("Edit", "--permission-mode", "acceptEdits", "--worktree", "off");
+  await job.finished("Edited.");
+  await expect.poll(() => job.screen()).toMatch(/│.*✕/);
+
+  await job.tmux("send-keys", "BTab", "BTab");
+  await job.send("Ask");
+  const { title, calls, choices } = await job.prompt("permission");
+  expect([title, calls[0].command, choices[0].label]).toEqual(["Bash command", command, "Yes"]);
+  await job.acc("approve");
+  await job.prompt("question");
+  await job.acc("form", '"Fern", 3');
+  await job.finished("Asked.");
+  await scene.model.heard('"What name?"="Fern", "Which checks?"="Fuzz"');
+  expect((await job.attempt("rewind", "3")).all).toContain("can take back 2");
 });
 
 test("a missing login ends the session with what to do", async () => {
