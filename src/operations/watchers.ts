@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { PanewardError } from "../core/errors.ts";
 import { isLive, type Session } from "../core/session.ts";
 import { loadHarness } from "../harness/registry.ts";
+import { endOrphanedClients } from "../tmux/control.ts";
 import { removeStrayPane } from "../tmux/server.ts";
 import { recordEnding } from "../watcher/ending.ts";
 import { Ledger } from "../watcher/ledger.ts";
@@ -54,6 +55,7 @@ export async function restartWatcher(context: Context, id: string): Promise<Sess
   return store.locks.holding(startLock(id), async () => {
     const session = store.sessions.get(id);
     if (!isLive(session) || store.locks.isHeld(watcherLock(id))) return session;
+    await endOrphanedClients();
     if (session.pane) return startWatcher(context, id);
     await removeStrayPane(store.dir, session.name, { ...caller.env, ...session.locations });
     const crashed = store.journal.last(id, "started") !== undefined;

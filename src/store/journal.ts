@@ -108,9 +108,11 @@ export class Journal {
       conditions.push(`type IN (${types.map(() => "?")})`);
       values.push(...types);
     }
+    // Left to itself, SQLite walks a session's whole journal in search of a rare type.
+    const index = sessionId && types ? "INDEXED BY events_session_type" : "";
     return this.#db
       .all<Row>(
-        `SELECT * FROM events WHERE ${conditions.join(" AND ")} ORDER BY seq ${order} LIMIT ?`,
+        `SELECT * FROM events ${index} WHERE ${conditions.join(" AND ")} ORDER BY seq ${order} LIMIT ?`,
         ...values,
         limit,
       )

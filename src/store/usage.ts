@@ -17,6 +17,8 @@ const TOTALS = `model, count(*) AS responses, sum(input) AS input, sum(output) A
   ) / 1e6)) AS usd
   FROM usage LEFT JOIN records price ON price.kind = 'price' AND price.key = model`;
 
+const PRICED = "SELECT key FROM records WHERE kind = 'price'";
+
 /** Tokens and cost, one row for each model response. */
 export class Usage {
   readonly #db: Database;
@@ -58,15 +60,14 @@ export class Usage {
     );
   }
 
-  /** The models in use, by one session or by any, for which no price is stored. */
-  unpricedModels(sessionId?: string): string[] {
-    return this.#db
-      .all<{ model: string }>(
-        `SELECT DISTINCT model FROM usage WHERE ${sessionId ? "session_id = ? AND" : ""}
-         model NOT IN (SELECT key FROM records WHERE kind = 'price' AND value ->> 'perMillion' IS NOT NULL)`,
-        ...(sessionId ? [sessionId] : []),
-      )
-      .map(({ model }) => model);
+  /** The models that had no price when they were looked up. A newer release's table may have one. */
+  unpricedModels(): string[] {
+    return this.#models(`model NOT IN (${PRICED} AND value ->> 'perMillion' IS NOT NULL)`);
+  }
+
+  /** A session's models that the price table has not been asked about. */
+  modelsNotLookedUp(sessionId: string): string[] {
+    return this.#models(`session_id = ? AND model NOT IN (${PRICED})`, sessionId);
   }
 
   /** How many tokens the main conversation held after its latest response. */
@@ -77,5 +78,11 @@ export class Usage {
       sessionId,
     );
     return row?.tokens ?? null;
+  }
+
+  #models(condition: string, ...values: string[]): string[] {
+    return this.#db
+      .all<{ model: string }>(`SELECT DISTINCT model FROM usage WHERE ${condition}`, ...values)
+      .map(({ model }) => model);
   }
 }

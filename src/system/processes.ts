@@ -18,16 +18,23 @@ export interface Process {
  */
 export function processTree(root: number | null, marker: string, spared: number[]): Process[] {
   const all = listProcesses().filter(({ pid }) => !spared.includes(pid));
-  const tree = new Set(all.filter(({ pid }) => pid === root || carries(pid, marker)));
+  const tree = new Set(all.filter(({ pid }) => pid === root || environmentOf(pid).includes(marker)));
   for (const { pid } of tree) for (const child of all) if (child.parent === pid) tree.add(child);
   return [...tree];
+}
+
+/** The processes whose parent put its id in `variable`, and has died since. */
+export function orphansMarkedBy(variable: string): Process[] {
+  return listProcesses().filter(({ pid, parent }) =>
+    environmentOf(pid).some((entry) => entry.startsWith(`${variable}=`) && entry !== `${variable}=${parent}`),
+  );
 }
 
 /** SIGTERM, then SIGKILL for those that stay. */
 export async function endProcesses(processes: Process[]): Promise<void> {
   const wanted = new Set(processes.map(({ pid, started }) => `${pid} ${started}`));
   const left = (): Process[] => listProcesses().filter(({ pid, started }) => wanted.has(`${pid} ${started}`));
-  for (const signal of ["SIGTERM", "SIGKILL"]) {
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
     for (const { pid } of left()) attempt(() => process.kill(pid, signal));
     // They are not our children, so nothing tells us when they end.
     for (const deadline = Date.now() + TERM_GRACE_MS; left().length > 0 && Date.now() < deadline; ) {
@@ -63,13 +70,13 @@ function listProcesses(): Process[] {
   });
 }
 
-function carries(pid: number, marker: string): boolean {
+function environmentOf(pid: number): string[] {
   const variables = attempt(() =>
     process.platform === "linux"
       ? readFileSync(`/proc/${pid}/environ`, "latin1").split("\0")
       : ps("-E", "-ww", "-o", "command=", "-p", String(pid)).split(/\s/),
   );
-  return variables?.includes(marker) ?? false;
+  return variables ?? [];
 }
 
 function ps(...args: string[]): string {

@@ -6,7 +6,7 @@ export function attachCommand({ socket }: Pane, name: string): string[] {
   return ["tmux", "-u", "-S", socket, "attach", "-t", name];
 }
 
-/** One look at a pane without attaching, which the watcher would take for a person. */
+/** One look at a pane, without the cost of attaching. */
 export async function peek({ socket, id }: Pane, { PATH }: Environment): Promise<string> {
   const args = ["-u", "-N", "-S", socket, "capture-pane", "-p", "-t", id];
   const { stdout } = await promisify(execFile)("tmux", args, { env: { PATH } });

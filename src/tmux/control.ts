@@ -1,7 +1,18 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
+import { endProcesses, orphansMarkedBy } from "../system/processes.ts";
+
+const PARENT_VARIABLE = "PANEWARD_CONTROL_PARENT";
 
 export class ControlClosed extends Error {}
+
+/**
+ * The client of a watcher that was killed can wait for ever for its last output to be read. A server that is
+ * exiting waits for that client in turn, and meanwhile turns away every new one.
+ */
+export function endOrphanedClients(): Promise<void> {
+  return endProcesses(orphansMarkedBy(PARENT_VARIABLE));
+}
 
 interface Call {
   blocks: string[][];
@@ -27,7 +38,7 @@ export class Control {
     // -N: attaching must not start a server where there is none.
     this.#client = spawn("tmux", ["-u", "-N", "-S", socket, "-C", "attach", "-E", "-f", "ignore-size", "-t", target], {
       stdio: ["pipe", "pipe", "ignore"],
-      env: { PATH: process.env.PATH },
+      env: { PATH: process.env.PATH, [PARENT_VARIABLE]: String(process.pid) },
     });
     this.#client.stdin.on("error", () => {});
     this.#client.stdout.setEncoding("utf8").on("data", (chunk: string) => this.#receive(chunk));

@@ -14,7 +14,7 @@ const FACTS = [
   "pane_dead",
   "pane_dead_status",
   "pane_dead_signal",
-  "session_attached",
+  "session_attached_list",
   "pane_width",
   "cursor_x",
   "cursor_y",
@@ -78,7 +78,8 @@ export class PaneLink implements Keyboard {
         width: Number(width),
         cursor: { x: Number(x), y: Number(y), visible: visible === "1" },
       },
-      attached: Number(clients) > 1,
+      // tmux names a client after its terminal. Ours has none.
+      attached: clients?.includes("/dev/") ?? false,
       death: dead === "1" ? { status: status ? Number(status) : null, signal: signal || null } : null,
     };
   }

@@ -1,15 +1,18 @@
 import { execFile } from "node:child_process";
 import { hash } from "node:crypto";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { PanewardError } from "../core/errors.ts";
 import type { Environment, Pane } from "../core/session.ts";
 import { outsideService } from "../system/service.ts";
+import { endOrphanedClients } from "./control.ts";
 import { DEFAULT_SIZE, OWNER_OPTION } from "./pane.ts";
 import { quote, withoutFormats } from "./syntax.ts";
 
 /** A socket's path must fit `sun_path`: 104 bytes on macOS, 108 on Linux. */
 const MAX_SOCKET_PATH = 100;
-const ATTEMPTS = 3;
+const ATTEMPTS = 8;
+const RETRY_MS = 50;
 
 const OPTIONS = [
   // The watcher reads a dead pane's last lines. Control mode tells of a rename, but not of a death.
@@ -83,6 +86,8 @@ async function runScript(stateDir: string, env: Environment, script: string[]): 
     if (attempt === ATTEMPTS || !/server exited|lost server/.test(stderr)) {
       throw new PanewardError("failed", `tmux failed: ${(stderr || stdout).trim()}`, "Check the set-up: acc doctor");
     }
+    await endOrphanedClients();
+    await sleep(RETRY_MS * attempt);
   }
 }
 

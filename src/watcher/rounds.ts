@@ -1,7 +1,9 @@
 import type { Settings } from "../core/settings/index.ts";
 import { Alarm } from "./alarm.ts";
+import { complain } from "./complain.ts";
 import { callbacksDuties } from "./duties/callbacks.ts";
 import { suspendWhenIdle } from "./duties/idle.ts";
+import { lookUpPrices } from "./duties/prices.ts";
 import { unattendedDuties } from "./duties/unattended.ts";
 import { worktreeDuties } from "./duties/worktree.ts";
 import type { Duty } from "./duty.ts";
@@ -9,7 +11,7 @@ import type { Ledger } from "./ledger.ts";
 import { spawnErrand } from "./runtime.ts";
 
 /** In this order, each sees the `finished` that the one before may have emitted. */
-const DUTIES: Duty[] = [...unattendedDuties, ...worktreeDuties, ...callbacksDuties, suspendWhenIdle];
+const DUTIES: Duty[] = [lookUpPrices, ...unattendedDuties, ...worktreeDuties, ...callbacksDuties, suspendWhenIdle];
 /** While the agent works, a round for each event would cost more than the events. */
 const BUSY_GAP_MS = 250;
 /** Keeps an errand that fails at once from being started without end. */
@@ -54,15 +56,15 @@ export class Rounds {
           }),
         );
         this.#alarm.ringBy(next);
-        for (const name of errands) this.errand(name);
+        for (const name of errands) this.#errand(name);
       } catch (error) {
-        console.error(error);
+        complain(error);
         this.#alarm.ringBy(Date.now() + RETRY_MS);
       }
     }
   }
 
-  errand(name: string): void {
+  #errand(name: string): void {
     if (this.#errands.has(name)) return;
     this.#errands.add(name);
     const { store, id } = this.#ledger;

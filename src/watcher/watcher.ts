@@ -1,16 +1,17 @@
-import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
-import type { Driver, Fact } from "../core/harness.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Driver, Reading } from "../core/harness.ts";
 import type { Request } from "../core/request.ts";
 import type { Pane } from "../core/session.ts";
+import type { Screen } from "../core/terminal.ts";
 import { endProcesses } from "../system/processes.ts";
 import { PaneLink } from "../tmux/pane.ts";
 import { Alarm } from "./alarm.ts";
 import { believe } from "./belief.ts";
+import { complain } from "./complain.ts";
 import { Courier, Unprepared } from "./courier.ts";
 import { type Ending, processesOf, recordEnding, unaskedEnding } from "./ending.ts";
-import { FileWatch } from "./file-watch.ts";
 import type { Ledger } from "./ledger.ts";
-import { recordFacts } from "./record.ts";
+import { LogFeed } from "./log-feed.ts";
 import type { Rounds } from "./rounds.ts";
 import { nextSight, type Sight } from "./sight.ts";
 import { PaneTypist } from "./typist.ts";
@@ -31,11 +32,8 @@ export class Watcher {
   readonly #pane: Pane;
   readonly #link: PaneLink;
   readonly #courier: Courier;
-  readonly #files = new FileWatch(() => this.#guarded(() => this.#onLog()));
+  readonly #log: LogFeed;
   readonly #alarm = new Alarm(() => this.#wake());
-  readonly #pricedModels = new Set<string>();
-  /** Read from the log and not stored yet: the store is failing, or an answer is to be journalled first. */
-  #unsaved: Fact[] = [];
   #sight: Sight | null = null;
   #lookedAt = 0;
   #stale = true;
@@ -54,8 +52,9 @@ export class Watcher {
       driver,
       keyboard: this.#link,
       sight: () => this.#sight as Sight,
-      done: (error) => this.#guarded(() => this.#onJobDone(error)),
+      done: (error) => this.#react(() => this.#onJobDone(error)),
     });
+    this.#log = new LogFeed(ledger, driver, this.#courier, () => this.#react(() => this.#log.step()));
   }
 
   /** Resolves once the session has no pane any more. */
@@ -63,14 +62,8 @@ export class Watcher {
     const { store, id } = this.#ledger;
     store.bell(id).listen(() => this.#lookSoon(), 2 * SAFETY_CHECK_MS.resting);
     for (;;) {
-      try {
-        const ending = await this.#look();
-        if (ending) return await this.#end(ending);
-      } catch (error) {
-        console.error(error);
-        await sleep(RETRY_MS);
-        continue;
-      }
+      const ending = await persevering(() => this.#look());
+      if (ending) return this.#end(ending);
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
         if (this.#stale) this.#lookSoon();
@@ -93,7 +86,7 @@ export class Watcher {
     this.#alarm.cancel();
     const snapshot = await this.#link.capture();
     // Read after the capture, the log is never older than the screen.
-    while (this.#readLog()) await breathe();
+    await this.#log.drain();
     const now = Date.now();
     this.#lookedAt = now;
     if (!snapshot || snapshot.death) {
@@ -105,9 +98,9 @@ export class Watcher {
     }
     if (this.#exit && now >= this.#exit.deadline) return this.#exit.ending;
 
-    const reading = this.#driver.look(snapshot.screen);
+    const reading = this.#read(snapshot.screen);
     // The screen has named a log that has not been read yet.
-    if (this.#files.cover(this.#driver.watchedPaths())) return this.#look();
+    if (this.#log.rewatch()) return this.#look();
     const failure = reading.state === "failed" ? { into: "ended" as const, reason: reading.reason } : this.#unprepared;
     if (failure && !this.#exit) return { ...failure, lastLines: await this.#link.lastLines(LAST_LINES) };
     const first = this.#sight === null;
@@ -137,45 +130,20 @@ export class Watcher {
     this.#rounds.soon(sight.reading.state === "working");
   }
 
-  #onLog(): void {
-    this.#readLog();
-    this.#lookSoon();
+  /** A reader that trips over a screen leaves it to a person, like any that it does not know. */
+  #read(screen: Screen): Reading {
+    try {
+      return this.#driver.look(screen);
+    } catch (error) {
+      complain(error);
+      return { state: "unknown", evidence: [String(error)] };
+    }
   }
 
   #onJobDone(error: unknown): void {
-    this.#lookSoon();
     if (error instanceof Unprepared) this.#unprepared = { into: "ended", reason: error.message };
-    else if (error) throw error;
-    this.#save();
-    this.#courier.justAnswered = null;
-  }
-
-  /** Returns whether there is more to read. */
-  #readLog(): boolean {
-    this.#save();
-    const { facts, more } = this.#driver.read();
-    this.#unsaved = this.#unsaved.concat(facts);
-    if (this.#courier.job?.answering) this.#courier.job.typist.logged.push(...facts);
-    else this.#save();
-    return this.#files.cover(this.#driver.watchedPaths()) || more;
-  }
-
-  #save(): void {
-    const ledger = this.#ledger;
-    const facts = this.#unsaved;
-    if (facts.length === 0 || this.#courier.job?.answering) return;
-    const heard = ledger.commit(() => {
-      ledger.remember({ cursor: this.#driver.cursor() });
-      return recordFacts(ledger, facts, this.#courier.job?.request ?? this.#courier.justAnswered);
-    });
-    this.#unsaved = [];
-    this.#courier.hear(heard);
-    for (const fact of facts) if (fact.type === "usage") this.#price(fact.model);
-  }
-
-  #price(model: string): void {
-    if (this.#pricedModels.has(model) || this.#ledger.store.records("price").get(model)) this.#pricedModels.add(model);
-    else this.#rounds.errand("price-models");
+    else if (error) complain(error);
+    this.#log.save();
   }
 
   /** An exit passes every other request, and cuts short the one in hand. */
@@ -209,25 +177,32 @@ export class Watcher {
     await endProcesses([...(this.#exit?.tree ?? []), ...processesOf(store, id, alive ? this.#pane.pid : null)]);
     await this.#link.kill();
     this.#link.close();
-    for (;;) {
-      try {
-        while (this.#readLog()) await breathe();
-        recordEnding(this.#ledger, endingAskedIn(store.inbox.open(id)) ?? ending);
-        return this.#rounds.run();
-      } catch (error) {
-        console.error(error);
-        await sleep(RETRY_MS);
-      }
-    }
+    await persevering(async () => {
+      await this.#log.drain();
+      recordEnding(this.#ledger, endingAskedIn(store.inbox.open(id)) ?? ending);
+    });
+    this.#rounds.run();
   }
 
-  /** A store that is full or locked must not end the watcher: the next look tries again. */
-  #guarded(work: () => void): void {
+  /** Does `work` at once, and then looks. If it fails, the look tries again. */
+  #react(work: () => unknown): void {
     try {
       work();
     } catch (error) {
-      console.error(error);
-      this.#alarm.ringBy(Date.now() + RETRY_MS);
+      complain(error);
+    }
+    this.#lookSoon();
+  }
+}
+
+/** A store that is full or locked must not end the watcher. */
+async function persevering<T>(work: () => Promise<T>): Promise<T> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      complain(error);
+      await sleep(RETRY_MS);
     }
   }
 }

@@ -99,6 +99,18 @@ test("another session's pane with the same id is left alone", async () => {
   await shows("ready");
 });
 
+test("a server that is exiting, held up by the clients of killed watchers, gives way to a new one", async () => {
+  const { dir, pane, link, tmux } = await open("while :; do seq 50; sleep 0.01; done");
+  const source = JSON.stringify(join(import.meta.dirname, "../../src/tmux/pane.ts"));
+  // Dying with commands unanswered is what leaves a client waiting.
+  const watcher = `const link = new (require(${source}).PaneLink)(${JSON.stringify(pane)}, "one");
+    link.capture().then(() => { for (let n = 0; n < 200; n++) link.capture(); process.kill(process.pid, "SIGKILL"); });`;
+  await Promise.all([1, 2, 3].map(() => execa(process.execPath, ["-e", watcher], { reject: false })));
+  expect(await link.capture()).toMatchObject({ attached: false });
+  await tmux("kill-server");
+  await (await open(RECORDER, { dir, name: "two" })).shows("ready");
+});
+
 test("a pane that is too small is made readable", async () => {
   const { link, pane, tmux } = await open(RECORDER);
   await tmux("resize-window", "-t", pane.id, "-x", "30", "-y", "40");

@@ -2,18 +2,17 @@ import * as z from "zod/mini";
 import type { Price } from "../../core/usage.ts";
 import type { Store } from "../../store/store.ts";
 import { defineOperation } from "../operation.ts";
-import { sessionField } from "../resolve.ts";
 
 /** Few enough tokens to stay in the lowest tier of any price list. */
 const SAMPLE = 1000;
 
 export default defineOperation({
-  input: z.strictObject({ session: sessionField }),
+  input: z.strictObject({ session: z.string() }),
   output: z.object({}),
   examples: [],
   async run({ session }, { store }) {
-    await priceModels(store, store.usage.unpricedModels(session));
-    if (session) store.ring(session);
+    await priceModels(store, store.usage.modelsNotLookedUp(session));
+    store.ring(session);
     return {};
   },
   present: () => [],

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { PanewardError } from "../../core/errors.ts";
 import { isLive, SESSION_STATES, type Session } from "../../core/session.ts";
+import { holdsWorktree } from "../../core/worktree.ts";
 import { recordEnding } from "../../watcher/ending.ts";
 import { Ledger } from "../../watcher/ledger.ts";
 import type { Context } from "../operation.ts";
@@ -15,6 +16,8 @@ export const exitedSchema = z.object({
   state: z.enum(SESSION_STATES),
   /** False if it was in that state before. */
   changed: z.boolean(),
+  /** The branch of a worktree that may still hold work. */
+  keptBranch: z.nullable(z.string()),
 });
 
 /** Has the harness exit gently, and resolves once nothing of its pane is left. */
@@ -51,5 +54,7 @@ export async function exitSession(
       `${name} has not exited yet. It will once it can.`,
       `See why: acc explain -s ${name}`,
     );
-  return { id, name, state, changed };
+  const { worktree } = store.sessions.get(id);
+  const kept = holdsWorktree(worktree) && !["merged", "released", "no change"].includes(worktree.state);
+  return { id, name, state, changed, keptBranch: kept ? worktree.branch : null };
 }

@@ -9,8 +9,9 @@ export default defineOperation({
   output: exitedSchema,
   examples: ["stop", "stop -s fix-auth"],
   run: (input, context) => exitSession(context, resolveSession(context, input.session), "ended"),
-  present: ({ name, changed }) => [
+  present: ({ name, changed, keptBranch }) => [
     line(changed ? `${name} is stopped.` : `${name} had ended already.`, "good"),
     line(`Its conversation is kept: resume ${name}`, "muted"),
+    ...(keptBranch ? [line(`Any work on ${keptBranch} is kept too: diff -s ${name}`, "muted")] : []),
   ],
 });

@@ -4,6 +4,7 @@ import { PanewardError } from "../../core/errors.ts";
 import { defaulted, optional } from "../../core/schema.ts";
 import { isLive, type Session } from "../../core/session.ts";
 import { drivesItself } from "../../core/unattended.ts";
+import { unfollowedRest } from "../../watcher/duties/worktree.ts";
 import { defineOperation } from "../operation.ts";
 import { resolveSession, sessionField } from "../resolve.ts";
 import { awaitSession, ensureWatcher } from "../revive.ts";
@@ -38,10 +39,12 @@ export default defineOperation({
   async run(input, context) {
     const timeoutMs = input.timeout === undefined ? Number.POSITIVE_INFINITY : parseDuration(String(input.timeout));
     const { id, name } = await ensureWatcher(context, resolveSession(context, input.session));
-    const reached = (session: Session): Session | undefined =>
-      CONDITIONS[input.for](session) || !(isLive(session) || (drivesItself(session.unattended) && !session.crashed))
-        ? session
-        : undefined;
+    const reached = (session: Session): Session | undefined => {
+      // A merge, or the offer of one, is part of the job.
+      if (session.state === "idle" && unfollowedRest(context.store, session)) return undefined;
+      const goesOn = isLive(session) || (drivesItself(session.unattended) && !session.crashed);
+      return CONDITIONS[input.for](session) || !goesOn ? session : undefined;
+    };
     const session = await awaitSession(context, id, reached, timeoutMs);
     if (!session) throw new PanewardError("timed_out", `${name} is still ${context.store.sessions.get(id).state}.`);
     return standingOf(context.store, session);
