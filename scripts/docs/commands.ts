@@ -28,7 +28,7 @@ const INTRODUCTION = `\`acc COMMAND\` in a shell, \`/acc COMMAND\` in an OpenCla
 | 3 | \`not_found\` | No such session or file |
 | 4 | \`refused\` | Not allowed, or not possible in this state |
 | 5 | \`timed_out\` | The time allowed ran out |
-| 130 | | Ctrl-C |
+| 129, 130, 143 | | Ended by a signal, such as Ctrl-C. Sessions go on |
 
 ## Text
 
@@ -36,7 +36,7 @@ In a shell, the words after the flags are joined with spaces. \`--file PATH\` re
 instead, and \`--file -\` from standard input, up to 1 MB.
 
 In chat, the text runs from its first word to the end of the message exactly as typed, so it needs no quotes. Flags go
-before it. A flag inside the text is text; one at its very end, other than \`-s\` and \`--json\`, is refused as ambiguous.
+before it. A flag inside the text is text; one at its very end, other than \`-s NAME\`, is refused as ambiguous.
 
 ## Answering a form
 

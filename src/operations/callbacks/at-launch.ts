@@ -9,7 +9,8 @@ export const callbacksFields = {
 
 export const callbacksStep: LaunchStep<typeof callbacksFields> = {
   async run(session, { callback }, context) {
-    if (callback !== undefined) register(context, session, session.name, { url: callback });
+    if (callback !== undefined)
+      register(context, session, session.name, { url: callback }, context.store.journal.head());
     return {};
   },
 };

@@ -39,13 +39,20 @@ export function addCallback(
 ): z.output<typeof output> {
   const { store } = context;
   const session = resolveSession(context, reference);
-  const { id, origin } = register(context, session, reference ?? session.name, receiver);
+  const { id, origin } = register(context, session, reference ?? session.name, receiver, jobStart(store, session.id));
   store.transaction(() => queueCallbacks(store, session));
   const due = callbacksIn(store)
     .ofSession(session.id)
     .some((callback) => callback.id === id);
   if (due) startErrand(context, "post-callbacks", session.id);
   return { session: session.name, origin, due };
+}
+
+/** For a session at rest, the job that counts is its last one, so that the callback fires at once. */
+function jobStart(store: Store, sessionId: string): number {
+  const { state, prompt } = store.sessions.get(sessionId);
+  const atRest = state === "ended" || ((state === "idle" || state === "suspended") && !prompt);
+  return atRest ? (store.journal.last(sessionId, "user")?.seq ?? 0) : store.journal.head();
 }
 
 /** How many sessions have a callback that is yet to be posted. */

@@ -45,7 +45,7 @@ export default defineOperation({
 });
 
 function attempt(store: Store, { id, sessionId, payload, attempts }: Callback): Promise<void> {
-  return store.locks.holding(`callback-${id}`, async () => {
+  return store.locks.holding(`callbacks-${sessionId}`, async () => {
     const receiver = receiversIn(store).get(id);
     const current = callbacksIn(store)
       .pending()

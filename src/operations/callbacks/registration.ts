@@ -22,8 +22,17 @@ export function receiversIn(store: Store): Records<Receiver> {
   return store.records("callback-receivers");
 }
 
-/** Asks for one post when the session's job ends. Registering a URL again before then replaces its details. */
-export function register(context: Context, session: Session, reference: string, wanted: Receiver): Registration {
+/**
+ * Asks for one post at the first end of a job after the `seq` given.
+ * Registering a URL again before then replaces its details.
+ */
+export function register(
+  context: Context,
+  session: Session,
+  reference: string,
+  wanted: Receiver,
+  after: number,
+): Registration {
   const { store } = context;
   const receiver = checked(wanted, context);
   return store.transaction(() => {
@@ -32,17 +41,10 @@ export function register(context: Context, session: Session, reference: string, 
     const id = same?.id ?? crypto.randomUUID();
     receiversIn(store).set(id, receiver, session.id);
     if (same) return same;
-    const registration = { id, after: jobStart(store, session.id), reference, origin: new URL(receiver.url).origin };
+    const registration = { id, after, reference, origin: new URL(receiver.url).origin };
     registrationsIn(store).set(session.id, [...registered, registration], session.id);
     return registration;
   });
-}
-
-/** For a session at rest, the job that counts is its last one, so that the callback fires at once. */
-function jobStart(store: Store, sessionId: string): number {
-  const { state, prompt } = store.sessions.get(sessionId);
-  const atRest = state === "ended" || ((state === "idle" || state === "suspended") && !prompt);
-  return atRest ? (store.journal.last(sessionId, "user")?.seq ?? 0) : store.journal.head();
 }
 
 /** No message quotes the URL or the key: either may be a secret. */

@@ -1,9 +1,12 @@
 import * as z from "zod/mini";
 import { type Block, line } from "../../core/document.ts";
 import { formatDuration } from "../../core/duration.ts";
+import type { Report } from "../../core/events.ts";
 import { isLive, type Session } from "../../core/session.ts";
 import { counted, formatTime } from "../../core/text.ts";
+import { describeRun } from "../../core/unattended.ts";
 import type { Price } from "../../core/usage.ts";
+import { awaitsDecision } from "../../core/worktree.ts";
 import { promptBlocks } from "../../render/prompt.ts";
 import { taskBlocks } from "../../render/tool-call.ts";
 import type { Store } from "../../store/store.ts";
@@ -23,6 +26,10 @@ export const standingSchema = z.lazy(() =>
       contextWindow: z.nullable(z.number()),
       limits: z.array(z.object({ minutes: z.number(), usedPercent: z.number(), resetsAt: z.number() })),
     }),
+    /** How far a forced run or a goal has got, or why it stopped. */
+    run: z.nullable(z.string()),
+    /** What was last put to the person about a finished branch, while that waits for a decision. */
+    decision: z.nullable(z.array(z.looseObject({ kind: z.string() }) as unknown as z.ZodMiniType<Block>)),
     /** Messages that the agent has not read yet. */
     inbox: z.array(z.object({ status: z.string(), reason: z.nullable(z.string()) })),
     callbacks: z.array(
@@ -56,6 +63,8 @@ export async function standingOf(store: Store, session: Session): Promise<Standi
       contextWindow: session.contextWindow ?? listedWindow(model ?? "") ?? null,
       limits: session.limits,
     },
+    run: session.unattended && describeRun(session.unattended),
+    decision: awaitsDecision(session.worktree) ? lastDecision(store, id) : null,
     inbox: store.inbox
       .open(id)
       .flatMap(({ intent, status, reason }) => (intent.kind === "message" ? [{ status, reason }] : [])),
@@ -63,6 +72,11 @@ export async function standingOf(store: Store, session: Session): Promise<Standi
       .ofSession(id)
       .map(({ payload, status, attempts, error }) => ({ origin: payload.origin, status, attempts, error })),
   };
+}
+
+function lastDecision({ journal }: Store, sessionId: string): Block[] | null {
+  const reports = journal.tail({ sessionId, types: ["worktree"], limit: 20 }) as Report[];
+  return reports.findLast(({ data }) => data?.kind === "decision")?.blocks ?? null;
 }
 
 export function presentStanding(standing: Standing): Block[] {
@@ -78,6 +92,7 @@ export function presentStanding(standing: Standing): Block[] {
     ["Agent", agentLine(standing)],
     ["Folder", standing.cwd],
     ["Branch", worktree && `${worktree.branch} (${worktree.state})`],
+    ["Run", standing.run],
     ["Background", background && `a ${background} is still running`],
     ["Time", `${formatDuration(standing.durationMs)}, since ${formatTime(Date.parse(standing.createdAt))}`],
     [
@@ -105,6 +120,6 @@ export function presentStanding(standing: Standing): Block[] {
     line(`${name} ${state === "ended" ? "has" : "is"} ${state}${until}.${reason ? ` ${reason}` : ""}`, "heading"),
     { kind: "fields", rows: rows.filter((row): row is [string, string] => Boolean(row[1])) },
     ...(standing.tasks.length > 0 ? taskBlocks(standing.tasks) : []),
-    ...(prompt ? promptBlocks(prompt, name) : []),
+    ...(prompt ? promptBlocks(prompt, name) : (standing.decision ?? [])),
   ];
 }

@@ -29,6 +29,11 @@ export function readLine(line: string, words: Word[], flags: Flag[], positional:
   const isFreeText = positional?.type === "string" && !positional.repeats && positional.field !== "session";
   if (first?.kind !== "word" || !isFreeText) return valuesOf(tokens, flags, positional);
 
+  // A phone turns the `--` that ends the flags into a long dash.
+  if (/^[—–]$/.test(first.word.text) && !first.word.quoted && tokens[start - 1]?.kind !== "end") {
+    return readLine(line, words.with(first.index, { ...first.word, text: "--" }), flags, positional);
+  }
+
   const head = tokens.slice(0, start);
   const isFlag = (token: Token): boolean => token.kind === "flag" && token.flag !== undefined;
   const tail = tokens.slice(tokens.findLastIndex((token) => !isFlag(token)) + 1);
@@ -38,7 +43,7 @@ export function readLine(line: string, words: Word[], flags: Flag[], positional:
   if (isOneWord && !keepsQuotes) return valuesOf(tokens, flags, positional);
 
   const [stray] = tail.flatMap((token) => {
-    const harmless = token.kind !== "flag" || ["session", "prompt", "json"].includes(token.flag?.field ?? "");
+    const harmless = token.kind !== "flag" || keepsQuotes || token.flag?.field === "session";
     return harmless ? [] : [token.typed];
   });
   if (stray) {

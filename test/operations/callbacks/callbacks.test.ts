@@ -76,6 +76,13 @@ test("a session that is stopped at work reports a failure, with no watcher left 
   expect(posts[1].body.message).toMatch(/^Task (failed|interrupted): job/);
 });
 
+test("a launch that resumes a session reports the new task, not the last one", async () => {
+  const { url, posts } = await openReceiver();
+  scene.model.on("once more", say("Done again."));
+  await scene.acc("launch", "--resume", "job", "--callback", url, "once more");
+  await expect.poll(() => posts).toMatchObject([{ body: { message: expect.stringContaining("Done again.") } }]);
+});
+
 test.each(["", "ftp://", `http://user:${TOKEN}@`])(
   "a URL that starts with %j is refused before anything starts",
   async (start) => {

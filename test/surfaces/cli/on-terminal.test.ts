@@ -31,6 +31,7 @@ test("launch asks its questions there: a form, a plan, a permission and the merg
   expect(await terminal.screen()).toContain("│ touch made.txt");
   await terminal.type("y");
   await terminal.shows("[1] Merge");
+  expect((await scene.acc("status")).stdout).toContain("acc merge -s asked");
   await terminal.type("merge");
   await terminal.shows("exit 0");
   expect(scene.read("made.txt")).toBe("");

@@ -99,6 +99,7 @@ describe("in chat", () => {
     ['launch "a" and "b"', { task: '"a" and "b"' }],
     ["launch use git push --force here, see --help too", { task: "use git push --force here, see --help too" }],
     ["launch -- run git push --force", { task: "run git push --force" }],
+    ["launch — run git push --force", { task: "run git push --force" }],
     ['form -s a "gate, way"', { session: "a", answers: '"gate, way"' }],
     ["1, “my repo”, skip", { answers: "1, “my repo”, skip" }],
   ])("%j", async (line, input) => {
@@ -107,6 +108,7 @@ describe("in chat", () => {
 
   test("a flag at the end of unquoted text is neither obeyed nor dropped", async () => {
     await expect(typed("launch run git push --force")).rejects.toThrow("not clear whether --force is a flag");
+    await expect(typed("send run it with --json")).rejects.toThrow("not clear whether --json is a flag");
   });
 });
 
