@@ -1,13 +1,16 @@
 import { randomBytes } from "node:crypto";
 import type { Block } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
+import type { Route } from "../../core/session.ts";
 import { oneLine } from "../../core/text.ts";
 import { visible } from "../../render/visible.ts";
 import type { Records } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 import type { Button, Payload } from "./host.ts";
 
-/** Discord's limit, the lowest among the channels. The text lists every action. */
+/** Where a press comes back as a message. Slack, for one, hands it to the agent, so its buttons would be dead. */
+const BUTTON_CHANNELS = ["telegram", "discord"];
+/** Discord's limit. The text lists every action. */
 const MAX_BUTTONS = 25;
 const MAX_LABEL = 60;
 const ROW_CHARACTERS = 30;
@@ -27,7 +30,8 @@ function presses(store: Store): Records<Press> {
 }
 
 /** Buttons for the blocks' actions. A press arrives as a command, so it passes the same checks as one. */
-export function mintButtons(store: Store, blocks: Block[]): Button[] {
+export function mintButtons(store: Store, { channel }: Route, blocks: Block[]): Button[] {
+  if (!BUTTON_CHANNELS.includes(channel)) return [];
   return blocks
     .flatMap((block) => (block.kind === "actions" ? block.actions : []))
     .slice(0, MAX_BUTTONS)

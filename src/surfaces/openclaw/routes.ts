@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Route, Session } from "../../core/session.ts";
 import type { Settings } from "../../core/settings/index.ts";
+import type { CommandCall } from "./host.ts";
 
 export const WEB_CHAT = "webchat";
 
@@ -17,6 +18,13 @@ export function routeTo({ channel, to, accountId, threadId }: Address, sessionKe
   if (channel === WEB_CHAT) return sessionKey ? { channel, to: sessionKey } : undefined;
   if (!channel || !to) return undefined;
   return { channel, to: String(to), accountId, threadId: threadId === undefined ? undefined : String(threadId) };
+}
+
+/** Discord and Slack address a slash command to the interaction, and name the conversation in `from`. */
+export function commandRoute(call: CommandCall): Route | undefined {
+  const [, kind, id] = /^\w+:(channel:|group:)?(.+)/.exec(call.from ?? "") ?? [];
+  const to = call.to?.startsWith("slash:") ? id && `${kind ? "channel" : "user"}:${id}` : call.to;
+  return routeTo({ ...call, to, threadId: call.messageThreadId }, call.sessionKey);
 }
 
 /** Where a session reports: the chat that launched it, else the one that the settings name. */

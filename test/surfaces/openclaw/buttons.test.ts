@@ -5,7 +5,7 @@ import { temporaryStore } from "./rig/stored.ts";
 function mint(store, ...labels: string[]) {
   const input = { session: "a-long-name-".repeat(20) };
   const actions = labels.map((label) => ({ label, operation: "merge", input, typed: "merge" }));
-  return mintButtons(store, [{ kind: "actions", actions }]);
+  return mintButtons(store, { channel: "telegram", to: "42" }, [{ kind: "actions", actions }]);
 }
 
 const tokenOf = (button) => button.value.split(" ").at(-1);
@@ -36,4 +36,9 @@ test("short labels share a row and long ones do not", () => {
   const buttons = mint(temporaryStore(), "Yes", "Yes, and do not ask again for this command", "No", "Later");
   const rows = payloadOf("", buttons).presentation.blocks.map((row) => row.buttons.length);
   expect(rows).toEqual([1, 1, 2]);
+});
+
+test("a channel that does not bring a press back gets no buttons", () => {
+  const actions = [{ label: "Merge", operation: "merge", input: {}, typed: "merge" }];
+  expect(mintButtons(temporaryStore(), { channel: "slack", to: "C1" }, [{ kind: "actions", actions }])).toEqual([]);
 });

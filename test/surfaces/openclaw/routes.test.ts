@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { settingsSchema } from "../../../src/core/settings/index.ts";
-import { conversationOf, routeOf } from "../../../src/surfaces/openclaw/routes.ts";
+import { commandRoute, conversationOf, routeOf } from "../../../src/surfaces/openclaw/routes.ts";
 
 const route = (project: string, settings: object, origin = {}) =>
   routeOf({ project, origin }, settingsSchema.parse(settings));
@@ -31,4 +31,15 @@ test("a conversation has one name however the host spells it, and topics and acc
     [topic, topic, topic],
   );
   expect(new Set([topic, name("-100"), name("-100:topic:6"), name("-100:topic:5", { accountId: "b" })]).size).toBe(4);
+});
+
+test.each([
+  ["discord:7", "user:7"],
+  ["discord:channel:9", "channel:9"],
+  ["discord:group:9", "channel:9"],
+])("a slash command from %s is answered in %s", (from, to) => {
+  expect(commandRoute({ channel: "discord", from, to: "slash:7", commandBody: "/acc" })).toEqual({
+    channel: "discord",
+    to,
+  });
 });

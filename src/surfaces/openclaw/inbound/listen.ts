@@ -4,7 +4,7 @@ import { errorBlocks } from "../../../render/errors.ts";
 import type { Claim, CommandCall, Dispatch, InboundMessage, Payload, Received } from "../host.ts";
 import { postNotice } from "../outbound/notices.ts";
 import type { Plugin } from "../plugin.ts";
-import { routeTo } from "../routes.ts";
+import { commandRoute, routeTo } from "../routes.ts";
 import { runLine } from "./command.ts";
 import { claimPlainMessage } from "./plain-message.ts";
 import { replyWith } from "./reply.ts";
@@ -13,9 +13,7 @@ import { isSlashCommand, lineOf } from "./slash-commands.ts";
 
 /** A command from a channel's own menu. The host has checked that it comes from an owner. */
 export async function onCommand(plugin: Plugin, call: CommandCall): Promise<Payload> {
-  // Discord and Slack address a slash command to the interaction, and name the conversation in `from`.
-  const to = call.to?.startsWith("slash:") ? call.from?.replace(/^\w+:(?=\w+$)/, "user:") : call.to;
-  const route = routeTo({ ...call, to, threadId: call.messageThreadId }, call.sessionKey);
+  const route = commandRoute(call);
   if (!route) return { text: "paneward cannot tell which chat this is. Use a chat channel, or acc in a shell." };
   const sender: Sender = { id: call.senderId ?? "", route, writtenAt: Date.now(), files: [] };
   return replyWith(plugin, route, (progress) => runLine(plugin, sender, lineOf(call.commandBody) ?? "", progress));

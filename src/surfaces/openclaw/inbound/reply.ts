@@ -39,5 +39,5 @@ export async function replyWith(
     return { text: `${text}\n\n… ${rest.join("").length} more characters. Ask for less, or use acc in a shell.` };
   }
   markShownIn(plugin.store, blocks);
-  return payloadOf(text, mintButtons(plugin.store, blocks));
+  return payloadOf(text, mintButtons(plugin.store, route, blocks));
 }

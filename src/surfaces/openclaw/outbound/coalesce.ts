@@ -28,8 +28,7 @@ export function coalesce(waiting: Note[], limit: number): Message {
 }
 
 function pack(run: Note[], limit: number): Message {
-  const [first] = run as [Note];
-  const title = isChatter(first) ? `${first.title}\n` : "";
+  const title = `${(run[0] as Note).title}\n`;
   const kept = mustShow(run, limit);
   let room = limit - title.length - FOLD_CHARACTERS;
   const notes: Note[] = [];
@@ -50,7 +49,7 @@ function pack(run: Note[], limit: number): Message {
     if (room < 0) break;
     kept.add(step);
   }
-  return { text: title + join(shown, kept), buttons: last.buttons, notes };
+  return { text: (isChatter(shown[0] as Note) ? title : "") + join(shown, kept), buttons: last.buttons, notes };
 }
 
 function mustShow(run: Note[], limit: number): Set<Note> {

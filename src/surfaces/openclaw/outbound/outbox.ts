@@ -50,7 +50,7 @@ export class Outbox {
     const title = toMarkdown([line(session?.name ?? "", "heading")]);
     const sessionId = session?.id ?? null;
     return splitMarkdown(toMarkdown(blocks), noteLimit(route)).map((text, index, parts) => {
-      const buttons = index === parts.length - 1 ? mintButtons(this.#store, blocks) : [];
+      const buttons = index === parts.length - 1 ? mintButtons(this.#store, route, blocks) : [];
       const note = { id: randomUUID(), route, sessionId, title, rank, text, buttons, promptId, postedAt: Date.now() };
       this.#stored.add(note.id, sessionId, note);
       return note;

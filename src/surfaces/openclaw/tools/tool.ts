@@ -125,9 +125,13 @@ export function readCall(spec: ToolSpec, parameters: Values): { verb: string; in
 function fieldsOf(spec: ToolSpec, verb: string): { field: string; name: string; schema: z.core.$ZodType }[] {
   const names = { ...USUAL_NAMES, ...spec.names };
   return Object.entries(spec.verbs[verb]?.input.shape ?? {}).flatMap(([field, schema]) => {
-    const name = field in names ? names[field] : field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+    const name = field in names ? names[field] : snakeCase(field);
     return name ? { field, name, schema } : [];
   });
+}
+
+function snakeCase(field: string): string {
+  return field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
 export function schemasOf(spec: ToolSpec): Pick<HostTool, "parameters" | "outputSchema"> {
@@ -146,7 +150,11 @@ export function schemasOf(spec: ToolSpec): Pick<HostTool, "parameters" | "output
   const outputs = [...new Set(Object.values(spec.verbs).map(({ output }) => output))];
   // The host grades a call by top-level keys such as `status`, so an operation's output goes under `result`.
   const details = z.object({ ok: z.boolean(), result: z.optional(z.union(outputs)), error: z.optional(errorSchema) });
-  return { parameters: jsonSchemaOf(z.object(shape)), outputSchema: jsonSchemaOf(details) };
+  const byFlag = new Map(fields.map(({ field, name }) => [`--${snakeCase(field).replaceAll("_", "-")}`, name]));
+  // The operations' descriptions speak of flags.
+  const reword = (text: string): string => text.replace(/--[a-z-]+/g, (flag) => byFlag.get(flag) ?? flag);
+  const parameters = JSON.parse(reword(JSON.stringify(jsonSchemaOf(z.object(shape)))));
+  return { parameters, outputSchema: jsonSchemaOf(details) };
 }
 
 function jsonSchemaOf(schema: z.ZodMiniType): object {
