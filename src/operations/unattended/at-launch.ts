@@ -11,15 +11,11 @@ import type { LaunchStep, StepResult } from "../launch-step.ts";
 import type { Context } from "../operation.ts";
 import { harnessNamed } from "../programs.ts";
 
-export const limitFields = {
-  budget: optional("Stop once the session has cost this many US dollars.", z.number().check(z.positive())),
-  timeLimit: optional("Stop after this long, such as 90m or 8h.", z.string()),
-};
-
 export const unattendedFields = {
   force: optional("Run with nobody there: answer forms, approve plans and continue until finished.", z.boolean()),
   maxContinues: optional("How often force mode tells the agent to continue.", z.int().check(z.nonnegative())),
-  ...limitFields,
+  budget: optional("Stop once the session has cost this many US dollars.", z.number().check(z.positive())),
+  timeLimit: optional("Stop after this long, such as 90m or 8h.", z.string()),
   instant: optional("Stream each event to chat.", z.boolean()),
   summary: optional("Send digests in place of the stream. Prompts and endings still go out at once.", z.boolean()),
   every: optional("How often a digest is sent: a duration or a cron expression. It implies --summary.", z.string()),

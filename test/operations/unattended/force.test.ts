@@ -44,14 +44,22 @@ test("a permission waits for a person, and their interrupt ends the continuing",
   await job.acc("stop");
 });
 
-test("a budget stops the agent in mid-turn", async () => {
+test("a budget stops the agent in mid-turn, until a person removes it", async () => {
   scene.model.on("spend", { ...run("echo one"), usage: { output: 100_000 } }, held(say("Never said.")));
-  const job = await scene.launch("spend", "--force", "--budget", "0.5");
+  await scene.acc("goal", "start", "--name", "costly", "--force", "--budget", "0.5", "spend");
+  const job = scene.session("costly");
   const { outcome, reason } = await job.event("finished");
   expect(outcome).toBe("failed");
   expect(reason).toMatch(/^Stopped at the budget of \$0\.50, with \$\d+\.\d\d spent\.$/);
   expect(job.stored).toMatchObject({ state: "suspended", pane: null });
   expect((await scene.json("tick")).resumed).toEqual([]);
+  expect((await job.attempt("goal edit")).all).toContain("would stop again at once");
+
+  const mark = job.mark();
+  scene.model.on("wrap up", say("DONE"));
+  await job.acc("goal edit", "--budget", "0", "wrap up");
+  expect(await job.event("finished", mark)).toMatchObject({ outcome: "completed" });
+  await job.acc("stop");
 });
 
 test("a run is carried on by the tick after a reboot", async () => {

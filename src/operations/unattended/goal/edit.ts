@@ -11,7 +11,7 @@ import { type Context, defineOperation } from "../../operation.ts";
 import { assertMayDrive, sessionField } from "../../resolve.ts";
 import { ensureWatcher } from "../../revive.ts";
 import { awaitReceipt, ensureRunning } from "../../submit.ts";
-import { limitFields } from "../at-launch.ts";
+
 import { askToConfirm, verifyField, withChecks } from "./checks.ts";
 import {
   checkedText,
@@ -29,7 +29,8 @@ const input = z.strictObject({
   verify: verifyField,
   drop: optional("Remove a check that was added with --verify. Only a person may.", z.array(z.string())),
   maxIterations: maxIterationsField,
-  ...limitFields,
+  budget: optional("A new budget for the session, in US dollars. 0 removes it.", z.number().check(z.nonnegative())),
+  timeLimit: optional("A new time limit, counted from now.", z.string()),
 });
 type Edit = z.output<typeof input>;
 
@@ -82,6 +83,13 @@ function edited(session: GoalSession, edit: Edit, context: Context): Unattended 
       `Try again after: acc wait -s ${name}`,
     );
   }
+  if (
+    edit.budget !== undefined &&
+    context.caller.role !== "person" &&
+    (edit.budget || Infinity) > (old.budgetUsd ?? Infinity)
+  ) {
+    throw new PanewardError("refused", "Only a person can raise or remove a budget.");
+  }
   const now = Date.now();
   const afresh = {
     startedAt: now,
@@ -95,13 +103,17 @@ function edited(session: GoalSession, edit: Edit, context: Context): Unattended 
     ...old,
     ...(old.ending && { ...afresh, deadline: now + settings.timeLimitSec * 1000 }),
     ...(edit.maxIterations !== undefined && { maxContinues: edit.maxIterations - 1 }),
-    ...(edit.budget !== undefined && { budgetUsd: edit.budget }),
+    ...(edit.budget !== undefined && { budgetUsd: edit.budget || null }),
     ...(edit.timeLimit !== undefined && { deadline: now + parseDuration(edit.timeLimit) }),
     goal: editedGoal(old, edit, context),
   };
   const spent = old.ending && pastLimit(run, spending(store, { ...session, unattended: run }), now);
   if (spent)
-    throw new PanewardError("refused", `${name} would stop again at once. ${spent.reason}`, "Give a higher --budget.");
+    throw new PanewardError(
+      "refused",
+      `${name} would stop again at once. ${spent.reason}`,
+      "Give a higher --budget, or --budget 0 for none.",
+    );
   return run;
 }
 
