@@ -60,11 +60,13 @@ export class Wakes {
       const key = wake.payload.agentSessionKey;
       if (this.#busy.has(key)) continue;
       this.#busy.add(key);
-      this.#plugin.inBackground(
-        this.#carryOut(wake)
-          .finally(() => this.#busy.delete(key))
-          .then(() => this.advance()),
-      );
+      const next = (): void => {
+        if (this.#stopped.aborted) return;
+        this.#queue.delete(wake.id);
+        this.#busy.delete(key);
+        this.advance();
+      };
+      this.#plugin.inBackground(this.#carryOut(wake).finally(next));
     }
   }
 
@@ -84,7 +86,6 @@ export class Wakes {
     trouble ??= `The orchestrator did not decide.${words ? ` It said: ${oneLine(words, 500)}` : ""}`;
     if (wake.errand === "summary") this.#tell(id, session, words ? [{ kind: "prose", text: words }] : []);
     else if (this.#isOpen(wake)) await this.#handOver(id, wake, trouble);
-    this.#queue.delete(id);
   }
 
   async #ask({ errand, event, agentSessionKey: sessionKey, deadline }: Wake): Promise<string> {
