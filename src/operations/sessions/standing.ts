@@ -42,16 +42,9 @@ export type Standing = z.output<typeof standingSchema>;
 
 export async function standingOf(store: Store, session: Session): Promise<Standing> {
   const { id, model } = session;
-  let totals = store.usage.byModel(id);
-  const unknown = totals.filter((total) => total.usd === null && !store.records("price").get(total.model));
-  if (unknown.length > 0) {
-    const { priceModels } = await import("../lifecycle/prices.ts");
-    await priceModels(
-      store,
-      unknown.map((total) => total.model),
-    );
-    totals = store.usage.byModel(id);
-  }
+  const unknown = store.usage.modelsNotLookedUp(id);
+  if (unknown.length > 0) await (await import("../lifecycle/prices.ts")).priceModels(store, unknown);
+  const totals = store.usage.byModel(id);
   const listedWindow = (name: string): number | undefined => store.records<Price>("price").get(name)?.contextWindow;
   return {
     ...viewOf(session),

@@ -1,4 +1,5 @@
 import { clearLine, createInterface, cursorTo } from "node:readline";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Block, line } from "../../core/document.ts";
 import { reportError } from "../../core/errors.ts";
 import type { JournalEvent } from "../../core/events.ts";
@@ -75,6 +76,9 @@ export async function follow({ id, name }: Pick<Session, "id" | "name">, shell: 
   const start = journal.last(id, "started")?.seq ?? 0;
   try {
     await show([line("Type here to answer it or to send it a message. Ctrl-C leaves it running.", "muted")]);
+    // One full turn of the event loop reads what was typed during the launch, before any question is shown.
+    await nextTurn();
+    await nextTurn();
     for await (const events of followSession(context, id, start, isOver)) await show(events.flatMap(take));
     await answering;
   } finally {

@@ -9,6 +9,7 @@ const PLACEHOLDERS: Record<string, string> = {
   budget: "USD",
   callback: "URL",
   every: "TIME",
+  for: "WHAT",
   timeout: "TIME",
   prompt: "ID",
   resume: "SESSION",
@@ -27,13 +28,15 @@ export function overviewHelp(verbs: CatalogEntry[], program: string): Block[] {
   return [
     line(`Usage: ${program} COMMAND [flags]`, "heading"),
     line("Runs coding agents in tmux panes, and relays their questions, plans and results."),
-    ...[...Map.groupBy(verbs, (verb) => verb.group)].flatMap(([group, members]) =>
-      section(group, { kind: "fields", rows: members.map(({ name, summary }) => [name, summary]) }),
-    ),
+    ...[...Map.groupBy(verbs, (verb) => verb.group)].flatMap(([group, members]) => section(group, summaries(members))),
     ...section("Examples", examples(FIRST_STEPS, program)),
-    line(""),
-    line(`"${program} COMMAND --help" shows a command's flags and examples. Every command takes --json.`, "muted"),
+    ...footer(program),
   ];
+}
+
+/** The verbs that share a first word, such as `goal`. */
+export function familyHelp(verbs: CatalogEntry[], program: string): Block[] {
+  return [summaries(verbs), ...footer(program)];
 }
 
 export function verbHelp(syntax: Syntax, program: string): Block[] {
@@ -92,4 +95,13 @@ function section(title: string, body: Block): Block[] {
 
 function examples(commands: string[], program: string): Block {
   return { kind: "code", text: commands.map((command) => `${program} ${command}`).join("\n") };
+}
+
+function summaries(verbs: CatalogEntry[]): Block {
+  return { kind: "fields", rows: verbs.map(({ name, summary }) => [name, summary]) };
+}
+
+function footer(program: string): Block[] {
+  const text = `"${program} COMMAND --help" shows a command's flags and examples. Every command takes --json.`;
+  return [line(""), line(text, "muted")];
 }

@@ -6,7 +6,7 @@ import { didYouMean } from "../../core/suggest.ts";
 import { CATALOG } from "../../operations/catalog/index.ts";
 import type { CatalogEntry, Operation } from "../../operations/operation.ts";
 import { type Flag, flagsOf } from "./flags.ts";
-import { overviewHelp, usageOf, verbHelp } from "./help.ts";
+import { familyHelp, overviewHelp, usageOf, verbHelp } from "./help.ts";
 import { readArgv, readLine, type Values } from "./input.ts";
 import { type Word, wordsOfArgv, wordsOfLine } from "./words.ts";
 
@@ -86,7 +86,7 @@ async function parse(typed: Word[], dialect: Dialect, read: typeof readArgv): Pr
     const family = verbs.filter(({ name }) => name.startsWith(`${first} `));
     if (family.length === 0) throw unknownVerb(first, dialect);
     if (!HELP.test(second ?? "help")) throw unknownVerb(`${first} ${second}`, { program, verbs: family });
-    return { kind: "help", blocks: overviewHelp(family, program) };
+    return { kind: "help", blocks: familyHelp(family, program) };
   }
 
   const syntax = await syntaxOf(entry, dialect);

@@ -41,23 +41,14 @@ function signatureOf({ entry, input }: Contract): string {
 }
 
 async function search(query: string): Promise<{ name: string; summary: string; signature: string }[]> {
-  const words =
-    query
-      .toLowerCase()
-      .match(/\w{2,}/g)
-      ?.slice(0, 20) ?? [];
+  const patterns = (query.match(/\w{3,}/g) ?? []).slice(0, 20).map((word) => new RegExp(`\\b${word}`, "i"));
   const scoreOf = ({ entry, input }: Contract): number => {
-    // A word in the name counts three times, and one in the summary twice.
-    const text = `${entry.name} `.repeat(3) + `${entry.summary} `.repeat(2);
-    const inputText = JSON.stringify(input).toLowerCase();
-    return words.reduce(
-      (sum, word) => sum + text.toLowerCase().split(word).length - 1 + Number(inputText.includes(word)),
-      0,
-    );
+    const hits = (text: string): number => patterns.filter((pattern) => pattern.test(text)).length;
+    return 8 * hits(entry.name) + 4 * hits(entry.summary) + hits(JSON.stringify(input));
   };
   const ranked = (await publicContracts()).map((contract) => ({ contract, score: scoreOf(contract) }));
   const found = ranked.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  return (words.length > 0 ? found.slice(0, MAX_SEARCH_RESULTS) : ranked).map(({ contract }) => ({
+  return (patterns.length > 0 ? found.slice(0, MAX_SEARCH_RESULTS) : ranked).map(({ contract }) => ({
     name: functionName(contract.entry),
     summary: contract.entry.summary,
     signature: signatureOf(contract),

@@ -56,6 +56,18 @@ test("Ctrl-C leaves the worker running, and attach works from inside another tmu
   expect((await job.acc("attach")).stdout).toContain(`tmux`);
 });
 
+test("a yes typed before the question was shown approves nothing", async () => {
+  scene.model.on("be hasty", runWithPermission("touch hasty.txt"));
+  const flags = ["--name", "hasty", "--worktree", "off", "--permission-mode", "default"];
+  const terminal = await onTerminal(scene, ["launch", ...flags, "be hasty"], { typedAhead: "y\r" });
+  await terminal.shows("[3] No");
+  await terminal.press("C-d");
+  await terminal.shows("exit 0");
+  expect(scene.session("hasty").events("settled")).toEqual([]);
+  expect(scene.read("hasty.txt")).toBeUndefined();
+  await scene.session("hasty").acc("stop");
+});
+
 test("--detach returns while the agent works", async () => {
   scene.model.on("never ends", held(say("Never.")));
   await (await onTerminal(scene, ["launch", "--detach", "--name", "away", "--worktree", "off", "never ends"])).shows(
@@ -68,7 +80,7 @@ test.each([
   [[], true],
   [["NO_COLOR=1"], false],
 ])("with %j, colour is %s", async (variables, coloured) => {
-  const terminal = await onTerminal(scene, ["--help"], variables);
+  const terminal = await onTerminal(scene, ["--help"], { variables });
   await terminal.shows("exit 0");
   expect((await terminal.screen("-e")).includes("\x1b[")).toBe(coloured);
 });

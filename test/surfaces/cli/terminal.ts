@@ -5,24 +5,12 @@ import { ACC, type Scene } from "../../rig/index.ts";
 let opened = 0;
 
 /** Runs `acc` as a person would: on a terminal, which here is a tmux server of the test's own. */
-export async function onTerminal(scene: Scene, args: string[], variables: string[] = []) {
+export async function onTerminal(scene: Scene, args: string[], { variables = [], typedAhead = "" } = {}) {
   const socket = join(scene.home.root, `terminal${++opened}`);
   const tmux = (...words: string[]) => scene.exec("tmux", ["-u", "-f", "/dev/null", "-S", socket, ...words]);
   const shell = ["bash", "-c", 'trap : INT; "$@"; echo "exit $?"; exec cat', "bash"];
-  await tmux(
-    "new-session",
-    "-d",
-    "-x",
-    "120",
-    "-y",
-    "120",
-    ...shell,
-    "env",
-    ...variables,
-    process.execPath,
-    ACC,
-    ...args,
-  );
+  const command = [...shell, "env", ...variables, process.execPath, ACC, ...args];
+  await tmux("new-session", "-d", "-x", "120", "-y", "120", ...command, ";", "send-keys", "-l", typedAhead);
   onTestFinished(async () => void (await tmux("kill-server")));
   const screen = async (...flags: string[]) => (await tmux("capture-pane", "-p", "-J", ...flags)).stdout.trimEnd();
   return {
