@@ -34,7 +34,7 @@ async function run(call: Call): Promise<void> {
   const { entry, operation, input, own, json } = call;
   // What a script logs is its output.
   const progressTo = entry.name === "exec" && !json ? STDOUT : STDERR;
-  const context = openContext({ role: "person", cwd: process.cwd(), env: process.env }, __dirname, {
+  const context = openContext({ role: "person", cwd: currentFolder(), env: process.env }, __dirname, {
     progress: (text) => void printBlocks(progressTo, [{ kind: "line", text }]),
     signal: interrupt.signal,
   });
@@ -59,6 +59,15 @@ async function run(call: Call): Promise<void> {
   await printBlocks(STDOUT, operation.present(output));
   if (entry.name === "launch" && !own.detach && onTerminal()) {
     await (await import("./follow.ts")).follow(output.session, context);
+  }
+}
+
+/** A merge removes the worktree that the shell may be standing in. */
+function currentFolder(): string | undefined {
+  try {
+    return process.cwd();
+  } catch {
+    return undefined;
   }
 }
 

@@ -32,6 +32,11 @@ test("a task may come from standard input", async () => {
   expect(job.events("user").map(({ text }) => text)).toEqual([TASK]);
 });
 
+test("it works from a folder that has been removed", async () => {
+  const script = 'mkdir gone && cd gone && rmdir ../gone && "$@"';
+  expect((await scene.exec("bash", ["-c", script, "bash", process.execPath, ACC, "list"])).stdout).toContain("job");
+});
+
 test("a file may be UTF-16, but not another encoding, nor too large", async () => {
   const saved = (bytes: Buffer) => {
     writeFileSync(join(scene.cwd, "task"), bytes);
