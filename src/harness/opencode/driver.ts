@@ -137,7 +137,8 @@ class OpenCodeDriver implements Driver {
       type: "settings",
       conversationId: id,
       model: selected ? `${selected.providerID}/${selected.id}` : undefined,
-      effort: selected?.variant === "default" ? undefined : selected?.variant,
+      // Resuming with an effort that the model lacks would fail.
+      effort: selected?.variant && selected.variant !== "default" ? selected.variant : null,
       permissionMode: agent === "plan" ? "plan" : mode === "plan" ? "default" : mode,
       contextWindow: this.#view?.contextWindow || undefined,
     };

@@ -24,7 +24,8 @@ export function permissionPrompt(request: PermissionRequest, logged: ToolCall[])
     patch ? [{ kind: "patch", path: file, diff: patch.slice(Math.max(0, patch.search(/^@@/m))) }] : [],
   );
   const exact = logged.length > 0 && logged.every(({ kind }) => kind !== "other");
-  const calls = !exact && patches.length > 0 ? patches : logged;
+  // The diff shows what the arguments do not: every place replaced, and what a write overwrites.
+  const calls = patches.length > 0 ? patches : logged;
   const subjects = resources.filter((resource) => resource !== "*").join(", ");
   const title = TITLES[action] ?? `Use ${action}`;
   const patterns = save.includes("*") ? action : save.join(", ");

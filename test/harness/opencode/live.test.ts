@@ -89,6 +89,15 @@ describe("with a user's own settings", () => {
     expect(scene.read("late")).toBe("");
   });
 
+  test("a rejection in the pane ends the turn, though no row says so", async () => {
+    const mark = await play("Touch another", runWithPermission("touch unwanted"));
+    await job.prompt("permission");
+    await pressUntil(job, /Allow once/);
+    await job.tmux("send-keys", "Escape");
+    await job.event("finished", mark);
+    expect(job.events("turn_end", mark)).toMatchObject([{ outcome: "interrupted" }]);
+  });
+
   test("a message waits behind shell mode, and is not run", async () => {
     await pressUntil(job, /exit shell mode/, "!");
     scene.model.queue(say("Read as text."));
