@@ -97,7 +97,9 @@ class OpenCodeDriver implements Driver {
       throw error;
     });
     await typist.until("the prompt to close", () => key() !== asked);
-    if (order.do === "settle" && order.next) await this.#showAgent(typist, order.next.agent);
+    if (order.do !== "settle" || !order.next) return;
+    await typist.until("the answer to reach the agent", () => hasLogged(typist, "user"));
+    await this.#showAgent(typist, order.next.agent);
   }
 
   interrupt(typist: Typist): Promise<void> {
@@ -110,11 +112,15 @@ class OpenCodeDriver implements Driver {
   }
 
   async compact(typist: Typist): Promise<void> {
-    await this.#begin(typist, { do: "compact" });
+    this.#shownConversation();
+    await this.#order(typist, { do: "compact" });
+    await typist.until("the compaction to begin", () => this.#standing?.working || hasLogged(typist, "turn_end"));
   }
 
   async review(typist: Typist, target: ReviewTarget): Promise<void> {
-    await this.#begin(typist, { do: "review", target: reviewArgument(target) });
+    this.#shownConversation();
+    await this.#order(typist, { do: "review", target: reviewArgument(target) });
+    await typist.until("the review to begin", () => hasLogged(typist, "user"));
   }
 
   async rewind(typist: Typist, turns: number): Promise<void> {
@@ -153,13 +159,6 @@ class OpenCodeDriver implements Driver {
     throw new PanewardError("refused", "The pane shows a new conversation, with nothing in it yet.");
   }
 
-  async #begin(typist: Typist, order: Order): Promise<void> {
-    this.#shownConversation();
-    await this.#order(typist, order);
-    const ended = () => typist.logged.some(({ type }) => type === "turn_end" || type === "compacted");
-    await typist.until("the work to begin", () => typist.reading.state !== "idle" || ended());
-  }
-
   /** The box follows the conversation's agent unless a person has picked one there, which the next message would get. */
   async #showAgent(typist: Typist, agent: string): Promise<void> {
     const settled = () => (agentShown(typist.screen)?.toLowerCase() ?? agent) === agent;
@@ -180,6 +179,10 @@ class OpenCodeDriver implements Driver {
     await typist.press(KEYS.order.tmux);
     return id;
   }
+}
+
+function hasLogged({ logged }: Typist, type: Fact["type"]): boolean {
+  return logged.some((fact) => fact.type === type);
 }
 
 /** OpenCode's review hands this to the model, and takes nothing to mean the uncommitted changes. */

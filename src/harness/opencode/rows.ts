@@ -9,7 +9,7 @@ export interface Row {
   seq: number;
   type: string;
   data: {
-    time: { created: number; completed?: number };
+    time: { created: number; streamed?: number; completed?: number };
     text?: string;
     agent?: string;
     model?: { providerID: string; id: string };
@@ -134,7 +134,8 @@ function* stepFacts(thread: Thread, { id, data }: Row, changing: boolean): Gener
     if (!changing && text.trim()) thread.plan = { id, text };
   } else {
     for (const [position, part] of parts.entries()) {
-      // A text is empty until all of it has arrived.
+      // A text is empty until it has ended, which some providers say only after the calls that follow it.
+      if (part.type === "text" && part.text === "" && changing && data.time.streamed === undefined) break;
       if (part.type === "text" && part.text.trim()) yield [`text ${position}`, { type: "assistant", text: part.text }];
       if (part.type === "tool") yield* toolFacts(thread, part);
     }

@@ -55,6 +55,15 @@ test("the plan agent's words are a plan if the turn ends on them, and a reply if
   expect(steered.plan).toBeUndefined();
 });
 
+test("a call waits for the words before it, though they are written later", () => {
+  const row = structuredClone(rows.find(({ data }) => data.content?.[0]?.name === "shell"));
+  const thread = threadAfter(-1);
+  row.data = { ...row.data, tokens: undefined, time: {}, content: [{ type: "text", text: "" }, ...row.data.content] };
+  expect(readAll([row], thread)).toEqual([]);
+  row.data.content[0].text = "Looking.";
+  expect(readAll([row], thread).map(({ type }) => type)).toEqual(["assistant", "tool", "tool_result"]);
+});
+
 test("an unknown row is counted", () => {
   expect(readAll([{ ...rows[0], type: "hologram" }])).toEqual([{ type: "skipped" }]);
 });
