@@ -11,7 +11,7 @@ import { composer } from "./composer.ts";
 import { interrupt } from "./controls.ts";
 import { answerAsides, fillForm } from "./forms.ts";
 import { closing, moveFocus, pressAt } from "./press.ts";
-import { setAccess, setPlanMode } from "./settings.ts";
+import { leavePlanMode } from "./settings.ts";
 
 /** The message that Codex's own dialog sends. */
 const GO_AHEAD = "Implement the plan.";
@@ -47,8 +47,7 @@ async function answerPlan(typist: Typist, given: Answer, access: Access): Promis
   if (given.kind === "revise") await tell(typist, given.text);
   if (given.kind === "approve") {
     // The dialog starts the work at once, so it cannot be used where the permissions must change first.
-    await setAccess(typist, given.mode);
-    await setPlanMode(typist, false);
+    await leavePlanMode(typist, given.mode);
     await tell(typist, GO_AHEAD);
   }
 }

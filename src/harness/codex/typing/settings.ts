@@ -1,17 +1,19 @@
 import { PanewardError } from "../../../core/errors.ts";
 import type { Typist } from "../../../core/harness.ts";
+import type { PermissionMode } from "../../../core/session.ts";
 import { runCommand } from "../../shared/composer.ts";
 import { type Access, PRESETS } from "../modes.ts";
 import { type Box, inPlanMode, readBox } from "../screen/box.ts";
-import { readMenu } from "../screen/menu.ts";
+import { type Menu, readMenu } from "../screen/menu.ts";
 import { readTitle } from "../screen/title.ts";
 import { composer, withDraftAside } from "./composer.ts";
 import { pressAt } from "./press.ts";
 
 const MENU = "Update Model Permissions";
 const CONFIRM_FULL_ACCESS = "1. Yes, continue anyway";
-const TOGGLE_ATTEMPTS = 4;
+const ATTEMPTS = 4;
 const TOGGLE_MS = 300;
+const MENU_MS = 1500;
 /** MCP servers can be slow to start. */
 const START_MS = 90_000;
 
@@ -23,7 +25,7 @@ export async function setPlanMode(typist: Typist, on: boolean): Promise<void> {
   const readyBox = (): Box | null =>
     readTitle(typist.screen.title)?.activity === "ready" ? readBox(typist.screen) : null;
   const isSet = (box = readyBox()): boolean => box !== null && inPlanMode(box) === on;
-  for (let attempt = 0; attempt < TOGGLE_ATTEMPTS; attempt++) {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     if (isSet(await typist.until("Codex to be ready", readyBox, START_MS))) return;
     await typist.press("BTab");
     if (await typist.within(TOGGLE_MS, isSet)) return;
@@ -42,14 +44,34 @@ async function flushKeys(typist: Typist): Promise<void> {
   await typist.until("a key to show", () => draft() === before);
 }
 
+/**
+ * Codex echoes each change of settings back to its TUI, where a late echo undoes a newer change. So each is awaited
+ * in the log, and the quick key comes before the slow menu.
+ */
+export async function leavePlanMode(typist: Typist, access: Access): Promise<void> {
+  const loggedMode = (): PermissionMode | undefined =>
+    typist.logged.flatMap((fact) => (fact.type === "settings" && fact.permissionMode) || []).at(-1);
+  await setPlanMode(typist, false);
+  await typist.until("plan mode to end", () => (loggedMode() ?? "plan") !== "plan");
+  await setAccess(typist, access);
+  await typist.until("the permissions to change", () => loggedMode() === access);
+}
+
 /** Through `/permissions`, whose choice lasts for this run only. */
-export function setAccess(typist: Typist, access: Access): Promise<void> {
+function setAccess(typist: Typist, access: Access): Promise<void> {
   const { label } = PRESETS[access];
   const shows = (text: string): boolean =>
     !readBox(typist.screen) && typist.screen.lines.some((line) => line.includes(text));
   return withDraftAside(typist, async () => {
-    await runCommand(typist, composer, "/permissions ", () => shows(MENU) && readMenu(typist.screen.lines));
-    const option = readMenu(typist.screen.lines)?.options.find((option) => option.label.startsWith(label));
+    const menu = (): Menu | null => (shows(MENU) ? readMenu(typist.screen.lines) : null);
+    // An echo that arrives while the menu is being prepared cancels it.
+    for (let attempt = 1; attempt <= ATTEMPTS && !menu(); attempt++) {
+      typist.save(null);
+      await runCommand(typist, composer, "/permissions ", () => true);
+      await typist.within(attempt * MENU_MS, menu);
+    }
+    const { options } = await typist.until("the menu of permissions", menu);
+    const option = options.find((option) => option.label.startsWith(label));
     await pressAt(typist, MENU, option ? String(option.number) : "Escape");
     if (!option) throw new PanewardError("failed", `Codex does not offer "${label}" here, so the work was not begun.`);
     if (access === "bypassPermissions") {
