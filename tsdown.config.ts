@@ -48,6 +48,8 @@ export default defineConfig([
   },
   // The gateway wants every tool's schema at once. In a shared build, that would split the command's chunks.
   { ...shared, entry: { plugin: "index.ts" }, outputOptions: { codeSplitting: false } },
+  // It runs in the pane of an ACP agent.
+  { ...shared, entry: { "acp-client": "src/harness/acp/client/main.ts" }, outputOptions: { codeSplitting: false } },
   // OpenCode loads this one, and takes a single ES module.
   { ...shared, entry: { "opencode-plugin": "src/harness/opencode/plugin/index.ts" }, format: "esm" },
 ]);

@@ -29,22 +29,37 @@ const BUILT_IN: Record<string, Parts> = {
   },
 };
 
+const ACP_STAGES: Record<string, Parts["stage"]> = {
+  qwen: () => import("./acp/qwen-stage.ts"),
+  "opencode-acp": () => import("./opencode/stage.ts"),
+};
+
+/** Those that run as their own terminal programs. Every other harness is an ACP agent. */
 export const BUILT_IN_HARNESSES: string[] = Object.keys(BUILT_IN);
 
-export async function loadHarnesses(_settings: Settings): Promise<Harness[]> {
-  return Promise.all(Object.values(BUILT_IN).map(async (parts) => (await parts.harness()).default));
+/** Those that can be run against a scripted model. */
+export const STAGED_HARNESSES: string[] = [...BUILT_IN_HARNESSES, ...Object.keys(ACP_STAGES)];
+
+/** All but the ACP agents that are turned off. */
+export async function loadHarnesses(settings: Settings): Promise<Harness[]> {
+  const own = await Promise.all(Object.values(BUILT_IN).map(async (parts) => (await parts.harness()).default));
+  return [...own, ...(await import("./acp/index.ts")).acpHarnesses(settings, BUILT_IN_HARNESSES)];
 }
 
-export async function loadHarness(id: string, _settings: Settings): Promise<Harness | undefined> {
-  return Object.hasOwn(BUILT_IN, id) ? (await BUILT_IN[id]?.harness())?.default : undefined;
+/** Throws `refused` for an ACP agent that is turned off. */
+export async function loadHarness(name: string, settings: Settings): Promise<Harness | undefined> {
+  const parts = entry(BUILT_IN, name);
+  return parts ? (await parts.harness()).default : (await import("./acp/index.ts")).acpHarnessNamed(name, settings);
 }
 
 export async function loadDriver(id: string): Promise<OpenDriver> {
-  const parts = BUILT_IN[id];
-  if (!parts) throw new Error(`There is no harness ${id}.`);
-  return (await parts.driver()).default;
+  return (await (entry(BUILT_IN, id)?.driver() ?? import("./acp/driver.ts"))).default;
 }
 
 export async function loadStage(id: string): Promise<Stage | undefined> {
-  return (await BUILT_IN[id]?.stage())?.default;
+  return (await (entry(BUILT_IN, id)?.stage ?? entry(ACP_STAGES, id))?.())?.default;
+}
+
+function entry<T>(table: Record<string, T>, key: string): T | undefined {
+  return Object.hasOwn(table, key) ? table[key] : undefined;
 }
