@@ -106,7 +106,8 @@ export type Fact =
       type: "settings";
       conversationId?: string;
       model?: string;
-      effort?: string;
+      /** Null once the model runs without one. */
+      effort?: string | null;
       permissionMode?: PermissionMode;
       contextWindow?: number;
       limits?: LimitWindow[];

@@ -8,7 +8,8 @@ export type ReviewTarget =
 
 /** What someone wants done in the pane. Only the session's watcher carries it out. */
 export type Intent =
-  | { kind: "message"; text: string }
+  /** One that `answers` a prompt whose pane is gone goes ahead of those that were held behind that prompt. */
+  | { kind: "message"; text: string; answers?: boolean }
   | { kind: "answer"; promptId: string; answer: Answer }
   | { kind: "keys"; keys: string[] }
   | { kind: "interrupt" }

@@ -41,10 +41,10 @@ export class Inbox {
     return this.#select("session_id = ? AND key = ?", sessionId, key)[0];
   }
 
-  /** The requests that have not ended, oldest first. */
+  /** The requests that have not ended, in the order that they are to be typed. */
   open(sessionId: string): Request[] {
     return this.#select("session_id = ? AND status IN ('pending', 'held', 'typing', 'queued')", sessionId).sort(
-      (a, b) => a.id - b.id,
+      (a, b) => rank(a) - rank(b) || a.id - b.id,
     );
   }
 
@@ -68,6 +68,10 @@ export class Inbox {
   #select(condition: string, ...values: (string | number)[]): Request[] {
     return this.#db.all<Row>(`SELECT ${COLUMNS} FROM requests WHERE ${condition}`, ...values).map(parse);
   }
+}
+
+function rank({ intent }: Request): number {
+  return intent.kind === "message" && intent.answers ? 0 : 1;
 }
 
 function parse(row: Row): Request {

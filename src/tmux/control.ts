@@ -2,6 +2,7 @@ import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { endProcesses, orphansMarkedBy } from "../system/processes.ts";
 
+const CHANGE = /^%(output|layout-change|window-|unlinked-window-close|client-|session-changed|subscription-)/;
 const PARENT_VARIABLE = "PANEWARD_CONTROL_PARENT";
 
 export class ControlClosed extends Error {}
@@ -70,10 +71,7 @@ export class Control {
     for (const line of lines) {
       if (this.#block) this.#continueBlock(this.#block, line);
       else if (line.startsWith("%begin ")) this.#block = { guard: line.slice("%begin ".length), lines: [] };
-      else
-        changed ||= /^%(output|layout-change|window-|unlinked-window-close|client-|session-changed|subscription-)/.test(
-          line,
-        );
+      else changed ||= CHANGE.test(line);
     }
     if (changed) this.#onChange();
   }

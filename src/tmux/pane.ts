@@ -156,8 +156,8 @@ export class PaneLink implements Keyboard {
   #run(commands: string): Promise<string[][]> {
     if (!this.#control || this.#control.closed) {
       this.#control = new Control(this.#pane.socket, this.#pane.id, this.#onChange);
-      // Where tmux misses a death, its hook does not run either. It looks at a subscription each second.
-      this.#control.run(`refresh-client -B 'dead:${this.#pane.id}:#{pane_dead}'`).catch(() => {});
+      // Control mode does not tell of a death. tmux checks a subscription each second, but skips a dead pane's own.
+      this.#control.run("refresh-client -B 'dead::#{W:#{P:#{pane_dead}}}'").catch(() => {});
     }
     return this.#control.run(commands);
   }

@@ -15,10 +15,9 @@ const ATTEMPTS = 8;
 const RETRY_MS = 50;
 
 const OPTIONS = [
-  // The watcher reads a dead pane's last lines. Control mode tells of a rename, but not of a death.
+  // The watcher reads a dead pane's last lines.
   "set -g remain-on-exit on",
   "set -g automatic-rename off",
-  "set-hook -g pane-died 'rename-window ended'",
   // The watcher pins the size of a window that is too small; a new terminal size gets a new chance.
   "set-hook -g client-attached 'set -w window-size latest'",
   "set-hook -g client-resized 'set -w window-size latest'",

@@ -69,13 +69,20 @@ export class Courier {
     return undefined;
   }
 
+  /** Whether the dialog in sight is new, and may need no person. It is not announced until that is known. */
+  mayAnswerItself({ reading }: Sight): boolean {
+    const { memory, store, id } = this.#around.ledger;
+    if (reading.state !== "waiting" || reading.key === this.#triedKey || reading.key === memory.promptKey) return false;
+    return Boolean(reading.automatic || (reading.prompt.kind === "permission" && grants(store).get(id)));
+  }
+
   /** Starts the next job that can go. Returns when to try again, if nothing changes. */
   dispatch(open: Request[], now: number): number | undefined {
     const { ledger, driver } = this.#around;
     const sight = this.#around.sight();
     const { reading } = sight;
     if (this.#job || reading.state === "failed") return undefined;
-    if (reading.state === "waiting" && reading.key !== this.#triedKey && reading.key !== ledger.memory.promptKey) {
+    if (reading.state === "waiting" && this.mayAnswerItself(sight)) {
       const answer = reading.automatic ?? this.#takeGrant(sight);
       if (answer) {
         this.#triedKey = reading.key;

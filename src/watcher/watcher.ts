@@ -125,7 +125,8 @@ export class Watcher {
     if (this.#beginExit(open)) return;
     this.#alarm.ringBy(this.#courier.dispatch(open, now));
     const lingersUntil = this.#courier.lingersUntil(sight, now);
-    if (!this.#courier.job?.answering && !lingersUntil) this.#alarm.ringBy(believe(this.#ledger, sight, now));
+    const undecided = this.#courier.job?.answering || lingersUntil || this.#courier.mayAnswerItself(sight);
+    if (!undecided) this.#alarm.ringBy(believe(this.#ledger, sight, now));
     this.#alarm.ringBy(lingersUntil ?? sight.expiresAt);
     this.#rounds.soon(sight.reading.state === "working");
   }

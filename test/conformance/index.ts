@@ -2,6 +2,7 @@ import { afterEach, describe } from "vitest";
 import type { Harness } from "../../src/core/harness.ts";
 import { sharedScene } from "../rig/index.ts";
 import { Cast, type Traits } from "./cast.ts";
+import { continuation } from "./continuation.ts";
 import { controls } from "./controls.ts";
 import { cost } from "./cost.ts";
 import { crashes } from "./crashes.ts";
@@ -13,7 +14,7 @@ import { person } from "./person.ts";
 import { plans } from "./plans.ts";
 import { turns } from "./turns.ts";
 
-const GROUPS = { turns, forms, permissions, plans, person, controls, cost, messages, lifecycle, crashes };
+const GROUPS = { turns, forms, permissions, plans, person, controls, cost, messages, lifecycle, continuation, crashes };
 
 /** Every promise that paneward makes of a harness, checked through `acc` against the real program. */
 export function conformance(harness: Harness, traits: Traits = {}) {

@@ -81,6 +81,19 @@ test("a dead pane tells how it died, and a paste into it harms no other", async 
   await other.shows("alive");
 });
 
+test("a death in a silent pane wakes the link", async () => {
+  const { pane, shows } = await open(RECORDER);
+  await shows("ready");
+  let death = null;
+  const link = new PaneLink(pane, "one", async () => {
+    death = (await link.capture())?.death;
+  });
+  await link.capture();
+  process.kill(pane.pid, "SIGKILL");
+  await expect.poll(() => death).toMatchObject({ status: null });
+  link.close();
+});
+
 test("being thrown out by `attach -d` is not taken for the pane's end", async () => {
   const { link, shows, tmux } = await open(RECORDER);
   await shows("ready");

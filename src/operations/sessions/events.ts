@@ -28,5 +28,5 @@ export default defineOperation({
     const events = context.store.journal.read({ sessionId: id, after, limit: limit + 1 });
     return { id, name, events: events.slice(0, limit), more: events.length > limit };
   },
-  present: ({ name, events }) => events.flatMap((event) => eventBlocks(event, name)),
+  present: ({ name, events }) => events.flatMap((event, at) => eventBlocks(event, name, events[at - 1])),
 });
