@@ -55,7 +55,8 @@ export async function commitLeftovers(survey: Survey, changes: Changes, message:
   const text = unfinished ? `Merge ${survey.worktree.base} into ${survey.worktree.branch}` : message;
   const { ok, complaint } = await checkout.attempt(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
     input: text,
-    config: await identityOf(checkout),
+    // A garbage collection in the background would keep the worktree in use.
+    config: [...(await identityOf(checkout)), "maintenance.auto=false"],
     timeout: 600_000,
   });
   if (!ok) throw new Fixable(`The files left uncommitted could not be committed:\n${complaint}`);

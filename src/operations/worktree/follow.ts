@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import * as z from "zod/mini";
 import { optional } from "../../core/schema.ts";
+import { isLive } from "../../core/session.ts";
 import { awaitsDecision, holdsWorktree, nextPullRequestCheck } from "../../core/worktree.ts";
 import { withCaller } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { followLock, followThrough } from "./after-rest.ts";
-import type { Job } from "./job.ts";
+import type { Job, WorktreeSession } from "./job.ts";
 import { jobsFor, refresh } from "./listing.ts";
 import { reportKept, tidy } from "./tidy.ts";
 import { watchPullRequest } from "./watch-pr.ts";
@@ -32,20 +33,26 @@ export default defineOperation({
   present: () => [],
 });
 
-/** Looks at an open pull request when that is due, and clears a worktree that was never used. */
+/** Looks at an open pull request when that is due, and clears a worktree that is spent. */
 async function upkeep(job: Job): Promise<void> {
-  const { settings } = job.context;
-  const isDue = (): boolean =>
-    (nextPullRequestCheck(job.worktree, settings.pullRequestPollSec) ?? Number.POSITIVE_INFINITY) <= Date.now();
-  const { state, crashed, updatedAt, worktree } = job.session;
-  const isUnused =
-    state === "ended" && !crashed && worktree.state === "no change" && updatedAt + UNUSED_GRACE_MS < Date.now();
-  if (!holdsWorktree(worktree) || !(isDue() || isUnused)) return;
+  const isDue = (): boolean => {
+    const next = nextPullRequestCheck(job.worktree, job.context.settings.pullRequestPollSec);
+    return next !== undefined && next <= Date.now();
+  };
+  if (!isDue() && !isSpent(job.session)) return;
   await job
     .exclusively(async () => {
       const { pr } = job.worktree;
       if (pr && isDue()) await watchPullRequest(job, pr);
-      else if (isUnused && holdsWorktree(job.worktree)) reportKept(job, await tidy(job));
+      else if (isSpent(job.session)) reportKept(job, await tidy(job));
     })
     .catch((error) => console.error(error));
+}
+
+/** Its work landed while something still used the folder, or it never held any. */
+function isSpent(session: WorktreeSession): boolean {
+  const { state, crashed, updatedAt, worktree } = session;
+  if (!holdsWorktree(worktree) || isLive(session)) return false;
+  if (worktree.landed && worktree.state === "merged") return true;
+  return state === "ended" && !crashed && worktree.state === "no change" && updatedAt + UNUSED_GRACE_MS < Date.now();
 }

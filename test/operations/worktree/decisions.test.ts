@@ -100,6 +100,18 @@ describe("when the agent has finished", () => {
     expect(agent.reports.map(({ data }) => data.kind)).toEqual(["conflict", outcome]);
   });
 
+  test("a merged worktree with a shell in it goes at the first tick after that has left", async () => {
+    const { scene, shop } = await openShop();
+    const agent = await shop.worked("a", NEW);
+    const shell = scene.exec("sleep", ["60"], { cwd: agent.worktree.path, reject: false });
+    await agent.call("merge");
+    expect([agent.worktree.state, agent.exists]).toEqual(["merged", true]);
+    shell.kill();
+    await shell;
+    await shop.call("follow-worktree");
+    expect(agent.exists).toBe(false);
+  });
+
   test("the tick notices a merge by hand, and clears a worktree that stayed unused", async () => {
     const { scene, shop } = await openShop();
     const [agent, recent, old] = [await shop.start("a"), await shop.start("recent"), await shop.start("old")];
