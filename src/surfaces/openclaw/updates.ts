@@ -28,16 +28,15 @@ async function openclaw(plugin: Plugin, ...args: string[]): Promise<string> {
   return stdout;
 }
 
-async function inspect(plugin: Plugin): Promise<{ version: string; fromRegistry: boolean }> {
-  const { plugin: found, install } = JSON.parse(await openclaw(plugin, "plugins", "inspect", PLUGIN_ID, "--json"));
+async function isFromRegistry(plugin: Plugin): Promise<boolean> {
+  const { install } = JSON.parse(await openclaw(plugin, "plugins", "inspect", PLUGIN_ID, "--json"));
   // A local tarball is recorded as an npm install too.
-  const fromRegistry = install?.source === "clawhub" || (install?.source === "npm" && !install.sourcePath);
-  return { version: found.version, fromRegistry };
+  return install?.source === "clawhub" || (install?.source === "npm" && !install.sourcePath);
 }
 
 /** Asks the registry that the plugin came from, through OpenClaw, and offers each newer release once. */
 export async function offerUpdate(plugin: Plugin): Promise<void> {
-  if (!plugin.settings.autoUpdate || !(await inspect(plugin)).fromRegistry) return;
+  if (!plugin.settings.autoUpdate || !(await isFromRegistry(plugin))) return;
   const plan = await openclaw(plugin, "plugins", "update", PLUGIN_ID, "--dry-run");
   const version = /Would update \S+ \S+ -> ([\w.+-]*\w)/.exec(plan)?.[1];
   if (!version) return;
@@ -53,13 +52,13 @@ export function beginUpdate(plugin: Plugin, route: Route): void {
   refuseIfOff(plugin);
   const from = plugin.host.version;
   const install = async (): Promise<void> => {
-    if (!(await inspect(plugin)).fromRegistry) {
+    if (!(await isFromRegistry(plugin))) {
       throw new PanewardError("refused", "paneward was not installed from a registry.", "Update it at its source.");
     }
     installs(plugin).set("pending", { from, route });
-    await openclaw(plugin, "plugins", "update", PLUGIN_ID);
-    const { version } = await inspect(plugin);
-    if (version === from) throw new PanewardError("refused", `paneward ${from} is up to date.`);
+    const outcome = await openclaw(plugin, "plugins", "update", PLUGIN_ID);
+    const version = /Updated \S+ \S+ -> ([\w.+-]*\w)/.exec(outcome)?.[1];
+    if (!version) throw new PanewardError("refused", "OpenClaw installed nothing.", maskText(outcome));
     announceUpdate(plugin, version);
   };
   reportFailure(plugin, route, () => plugin.store.locks.holding("update", install));

@@ -11,6 +11,8 @@ import { isChatter, messageLimit, type Note } from "./note.ts";
 
 /** Telegram takes 20 messages a minute in a group. Chatter uses 15 at most, so a prompt finds room. */
 const CHATTER_GAP_MS = 4000;
+/** A permission is drawn just after its tool call is logged, and should not find the call in its way. */
+const STEP_LINGER_MS = 50;
 const MAX_BACKOFF_MS = 60_000;
 /** How long a note is tried for. A prompt is tried for as long as it waits. */
 const PATIENCE_MS = 86_400_000;
@@ -53,7 +55,7 @@ export class Lane {
   #advance(): void {
     clearTimeout(this.#timer);
     if (this.#closed || this.#sending || this.#waiting.length === 0) return;
-    const wait = Math.max(this.#retryAt, this.#waiting.every(isChatter) ? this.#chatterAt : 0) - Date.now();
+    const wait = Math.max(this.#retryAt, this.#dueAt()) - Date.now();
     if (wait > 0) {
       this.#timer = setTimeout(() => this.#advance(), wait);
       return;
@@ -64,6 +66,12 @@ export class Lane {
         this.#sending = undefined;
         this.#advance();
       });
+  }
+
+  #dueAt(): number {
+    if (!this.#waiting.every(isChatter)) return 0;
+    const { rank, postedAt } = this.#waiting[0] as Note;
+    return Math.max(this.#chatterAt, rank === "step" ? postedAt + STEP_LINGER_MS : 0);
   }
 
   async #sendNext(): Promise<void> {

@@ -53,7 +53,6 @@ export function conversation(gateway: Gateway) {
     expect(chat.transcript.match(/Merged/g)).toHaveLength(1);
     orchestrator.queue(say("OpenClaw here."));
     await chat.say("Are you there?").hears("OpenClaw here.");
-    if (process.env.SHOW_CHAT) console.log(chat.messages.map(({ text }) => text).join("\n-----\n"));
   });
 
   test("in a group's topic, a stranger can do nothing, and only the launcher's messages reach the worker", async () => {

@@ -34,7 +34,6 @@ export function orchestration(gateway: Gateway) {
     expect(chat.messages.flatMap(({ buttons }) => buttons.map(({ text }) => text))).not.toContain("Approve");
     expect(orchestrator.requests.filter(({ userTexts }) => /Notes written/.test(userTexts.join()))).toEqual([]);
     await scene.session("notes").acc("stop");
-    if (process.env.SHOW_CHAT) console.log(chat.messages.map(({ text }) => text).join("\n-----\n"));
   });
 
   test("a plan that it escalates is the person's alone, and its summary follows the status line", async () => {

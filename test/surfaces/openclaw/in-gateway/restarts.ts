@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { held, plan, say } from "../../../rig/index.ts";
-import { OTHER_OWNER } from "../rig/chat.ts";
+import type { Sent } from "../rig/bot-api.ts";
+import { type Chat, OTHER_OWNER } from "../rig/chat.ts";
 import type { Gateway } from "../rig/gateway.ts";
 
 export function restarts(gateway: Gateway) {
@@ -15,29 +16,43 @@ export function restarts(gateway: Gateway) {
     await registry.publish(gateway.packageDir);
   }
 
-  test("workers outlive a restart and an update; what they did arrives once, and old buttons work", async () => {
-    const [busy, waiting, operator] = [gateway.chat(), gateway.chat(), gateway.chat(OTHER_OWNER)];
+  // The tests below are one story, since each start of the gateway costs many seconds.
+  let busy: Chat;
+  let waiting: Chat;
+  let operator: Chat;
+  let offer: Sent;
+  const panes = () => ["busy", "patient"].map((name) => scene.session(name).stored.pane?.pid);
+  let firstPanes: unknown;
+
+  test("a plugin from a tarball does not update itself", async () => {
+    operator = gateway.chat(OTHER_OWNER);
+    await publish("9.0.0");
+    await operator.say("/acc update").hears("not installed from a registry");
+  });
+
+  test("a turn ends while the gateway is down, and the chat hears of it afterwards", async () => {
+    [busy, waiting] = [gateway.chat(), gateway.chat()];
     const turn = held(say("Said in the dark."));
     model.on("Work through it", turn);
     model.on("Wait for me", plan("1. Wait"), say("Carried on."));
     busy.say("/acc launch --name busy Work through it");
-    const offer = await waiting.say("/acc launch --name patient Wait for me").offered("Approve");
+    offer = await waiting.say("/acc launch --name patient Wait for me").offered("Approve");
     await model.reached(turn);
     await busy.hears("busy is running");
-    const panes = () => ["busy", "patient"].map((name) => scene.session(name).stored.pane?.pid);
-    const before = panes();
-    await publish("9.0.0");
-    await operator.say("/acc update").hears("not installed from a registry");
+    firstPanes = panes();
 
     await gateway.stop();
     turn.release();
     await scene.session("busy").finished("Said in the dark.");
+    // For the next test: from now on the plugin is one from a registry, and its daily check is due.
     await gateway.cli("plugins", "install", "npm:paneward", "--force", "--accept-capabilities");
     await publish("9.1.0");
     scene.store.records("chat-chores").delete("daily");
     await gateway.start();
     await busy.hears("busy finished");
+  });
 
+  test("a newer release is offered, and installing it and restarting each take a press", async () => {
     const update = await operator.offered("Update now");
     expect(update.text).toContain("paneward 9.1.0 is out; you have 9.0.0");
     const installed = await operator.press(update, "Update now").offered("Restart gateway");
@@ -45,10 +60,12 @@ export function restarts(gateway: Gateway) {
     const seen = bot.calls.length;
     await operator.press(installed, "Restart gateway").hears("The gateway restarts");
     await bot.until("the restart", () => bot.calls.includes("deleteWebhook", seen));
+  });
 
+  test("the same workers still run, old buttons and sticky chat work, and nothing was said twice", async () => {
     await waiting.press(offer, "Approve").hears("patient finished");
     await busy.say("Still there?").hears("Done.");
-    expect(panes()).toEqual(before);
+    expect(panes()).toEqual(firstPanes);
     expect(busy.transcript.match(/Said in the dark/g)).toHaveLength(1);
     expect(waiting.transcript.match(/has a plan to review/g)).toHaveLength(1);
     expect(operator.transcript.match(/is out|is installed/g)).toEqual(["is out", "is installed"]);

@@ -47,7 +47,10 @@ function setUp() {
 
 test("a burst of steps becomes two quiet messages that account for every step", async () => {
   const { post, sent } = setUp();
-  for (let step = 1; step <= 200; step++) post("step", `step ${step} ${"x".repeat(90)}`);
+  for (let step = 1; step <= 200; step++) {
+    post("step", `step ${step} ${"x".repeat(90)}`);
+    if (step === 1) await vi.advanceTimersByTimeAsync(100);
+  }
   await vi.runAllTimersAsync();
   expect(sent.map(({ quietly }) => quietly)).toEqual([true, true]);
   const skipped = Number(/… (\d+) steps skipped/.exec(sent[1].text)?.[1]);
@@ -63,6 +66,15 @@ test("a prompt takes a short lead-in with it, without waiting for the pace of ch
   await vi.advanceTimersByTimeAsync(0);
   expect(sent[1]).toMatchObject({ quietly: false, text: expect.stringMatching(/Here is my plan.*Do it\./s) });
   expect(sent[1].presentation.blocks[0].buttons.map(({ label }) => label)).toEqual(["Approve", "Revise", "Reject"]);
+});
+
+test("a tool call that a prompt shows a moment later is not sent ahead of it", async () => {
+  const { post, plan, texts } = setUp();
+  post("step", "touch built");
+  await vi.advanceTimersByTimeAsync(20);
+  plan("touch built");
+  await vi.runAllTimersAsync();
+  expect(texts()).toEqual([expect.stringMatching(/^\*\*job has a plan/)]);
 });
 
 test("a prompt overtakes a long backlog, which still arrives", async () => {

@@ -4,7 +4,8 @@ import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 
 const BOT = { id: 1000, is_bot: true, first_name: "Claw", username: "claw_bot" };
-const WAIT_MS = Number(process.env.TEST_WAIT_SECONDS ?? 90) * 1000;
+/** Twice a scene's, since some waits cover several runs of `openclaw`. */
+const WAIT_MS = Number(process.env.TEST_WAIT_SECONDS ?? 90) * 2000;
 
 export interface Sent {
   id: number;
