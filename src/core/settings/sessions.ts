@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { defaulted, optional } from "../schema.ts";
+import { defaulted, described, optional } from "../schema.ts";
 import { PERMISSION_MODES, PLAN_APPROVALS } from "../session.ts";
 
 export const sessionSettings = () => {
@@ -16,6 +16,14 @@ export const sessionSettings = () => {
     reasoningEffort: optional("The effort for launches that name none.", z.string()),
   });
 
+  const usd = z.number().check(z.nonnegative());
+  const price = z.strictObject({
+    input: described("Tokens sent.", usd),
+    output: described("Tokens received, reasoning included.", usd),
+    cacheRead: optional("Tokens read from the cache. Unset, they cost as much as input.", usd),
+    cacheWrite: optional("Tokens written to the cache. Unset, they cost as much as input.", usd),
+  });
+
   return {
     defaultWorkdir: optional("The folder for launches from chat and tools that name none.", z.string()),
     defaultHarness: optional("The harness for launches that name none. Unset, it is Claude Code.", z.string()),
@@ -23,6 +31,11 @@ export const sessionSettings = () => {
     nativeAgents: defaulted("Set an ACP agent's name to false to turn it off.", z.record(z.string(), z.boolean()), {}),
     permissionMode: defaulted("The permission mode that sessions start in.", z.enum(PERMISSION_MODES), "plan"),
     planApproval: defaulted("Who reviews plans.", z.enum(PLAN_APPROVALS), "delegate"),
+    modelPrices: defaulted(
+      "USD per million tokens, by model, for models that the price table lacks or has wrong.",
+      z.record(z.string(), price),
+      {},
+    ),
     maxSessions: defaulted("How many sessions may run at once.", z.int().check(z.positive()), 100),
     suspendAfterSec: defaulted(
       "Suspend a session that has been idle this long, to give back its memory. 0 means never.",
