@@ -1,5 +1,6 @@
 import type { EventOf } from "../../core/events.ts";
 import type { Session } from "../../core/session.ts";
+import { drivesItself } from "../../core/unattended.ts";
 import type { Deliveries } from "../../store/deliveries.ts";
 import type { Records } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
@@ -38,8 +39,8 @@ export function callbacksIn(store: Store): Deliveries<CallbackPayload> {
 export function queueCallbacks(store: Store, session: Session): boolean {
   const registered = registrationsIn(store).get(session.id) ?? [];
   const waiting = registered.filter(({ id, after, reference, origin }) => {
-    const [end] = store.journal.read({ sessionId: session.id, after, types: ["finished", "ended"], limit: 1 });
-    if (end) callbacksIn(store).add(id, session.id, { origin, message: messageOf(end as Ending, reference) });
+    const end = endingOf(store, session, after);
+    if (end) callbacksIn(store).add(id, session.id, { origin, message: messageOf(end, reference) });
     return !end;
   });
   if (waiting.length < registered.length) {
@@ -52,6 +53,15 @@ export function queueCallbacks(store: Store, session: Session): boolean {
 }
 
 type Ending = EventOf<"finished"> | EventOf<"ended">;
+
+/** A crash is no end while a run is there to restart the agent. */
+function endingOf({ journal }: Store, session: Session, after: number): Ending | undefined {
+  const [finished] = journal.read({ sessionId: session.id, after, types: ["finished"], limit: 1 });
+  if (finished) return finished as Ending;
+  const isOver = session.state === "ended" && !(session.crashed && drivesItself(session.unattended));
+  const ended = isOver ? journal.last(session.id, "ended") : undefined;
+  return ended && ended.seq > after ? ended : undefined;
+}
 
 function messageOf(end: Ending, reference: string): string {
   if (end.type === "ended") return `Task failed: ${reference}\n\nThe session ended before its task did: ${end.reason}`;

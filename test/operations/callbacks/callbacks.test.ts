@@ -83,6 +83,18 @@ test("a launch that resumes a session reports the new task, not the last one", a
   await expect.poll(() => posts).toMatchObject([{ body: { message: expect.stringContaining("Done again.") } }]);
 });
 
+test("a crash that a forced run recovers from is not reported as its end", async () => {
+  const { url, posts } = await openReceiver();
+  scene.model.on("keep at it", held(say("Never said.")));
+  const forced = await scene.launch("keep at it", "--force", "--max-continues", "1", "--callback", url);
+  await scene.model.heard("keep at it");
+  process.kill(forced.stored.pane.pid, "SIGKILL");
+  const { outcome } = await forced.event("finished");
+  await expect.poll(() => posts).toHaveLength(1);
+  expect(forced.events("started")).toHaveLength(2);
+  expect(posts[0].body.message).toMatch(new RegExp(`^Task ${outcome}: .*Result:`, "s"));
+});
+
 test.each(["", "ftp://", `http://user:${TOKEN}@`])(
   "a URL that starts with %j is refused before anything starts",
   async (start) => {
