@@ -87,7 +87,18 @@ export function orchestration(gateway: Gateway) {
       const { id } = result.sessions.find((session) => session.name === "scripted");
       const output = await agent_output({ ocaSessionId: id });
       const missing = await agent_output({ ocaSessionId: "***" });
-      return ["RESULT", output.result.state, missing.error.code].join("/");`;
+      const others = [
+        await agent_sessions({ ocaSessionId: id }),
+        await agent_stats({}),
+        await agent_goal({ action: "status" }),
+        await agent_repo_policy({ all: true }),
+        await agent_worktree_status({}),
+        await agent_worktree_cleanup({ mode: "preview_safe" }),
+        await agent_session_action({ action: "suspend", ocaSessionId: id }),
+        await agent_kill({ ocaSessionId: id }),
+      ];
+      const failures = others.filter(({ ok }) => !ok);
+      return ["RESULT", output.result.state, missing.error.code, JSON.stringify(failures)].join("/");`;
     orchestrator.on("Count the sessions", call("exec", { code }), say("Counted."));
     await gateway.chat(CODE_MODE_OWNER).say("Count the sessions").hears("Counted.");
     const { toolResults, tools } = await orchestrator.until(
@@ -95,6 +106,6 @@ export function orchestration(gateway: Gateway) {
       (request) => request.step.text === "Counted.",
     );
     expect(tools).not.toContain("tool_call");
-    expect(toolResults.at(-1).text).toContain("RESULT/suspended/not_found");
+    expect(toolResults.at(-1).text).toContain("RESULT/suspended/not_found/[]");
   });
 }

@@ -57,9 +57,10 @@ export function restarts(gateway: Gateway) {
     expect(update.text).toContain("paneward 9.1.0 is out; you have 9.0.0");
     const installed = await operator.press(update, "Update now").offered("Restart gateway");
     expect(installed.text).toContain("paneward 9.1.0 is installed");
-    const seen = bot.calls.length;
+    const starts = () => gateway.log.split("http server listening").length;
+    const before = starts();
     await operator.press(installed, "Restart gateway").hears("The gateway restarts");
-    await bot.until("the restart", () => bot.calls.includes("deleteWebhook", seen));
+    await bot.until("the restart", () => starts() > before);
   });
 
   test("the same workers still run, old buttons and sticky chat work, and nothing was said twice", async () => {

@@ -82,7 +82,7 @@ export class Gateway {
           heartbeat: { every: "0m" },
         },
         ownership: "explicit",
-        entries: { main: {}, scripter: { tools: { codeMode: true } } },
+        entries: { main: {}, scripter: { tools: { codeMode: { enabled: true, timeoutMs: 60_000 } } } },
       },
       bindings: [
         { agentId: "scripter", match: { channel: "telegram", peer: { kind: "direct", id: String(CODE_MODE_OWNER) } } },
