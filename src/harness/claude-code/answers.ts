@@ -85,8 +85,14 @@ async function rejectThenSay(hand: DialogHand, message: string): Promise<Sequel>
 }
 
 async function pick(hand: DialogHand, dialog: Dialog, label: string | undefined): Promise<void> {
-  if (dialog.rows.some(({ focused }) => focused)) return hand.choose(labelled(dialog.rows, label));
-  return hand.press(labelled(hintedKeys(dialog.hint), label).key);
+  if (!dialog.rows.some(({ focused }) => focused)) return hand.press(labelled(hintedKeys(dialog.hint), label).key);
+  const row = labelled(dialog.rows, label);
+  const movedBack = () => hand.dialog?.rows.some(({ focused, number }) => focused && number !== row.number);
+  // A start-up dialog undoes the keys of its first moment, and shows it by putting the focus back.
+  do {
+    await hand.choose(row);
+    await hand.typist.until("the dialog to close", () => hand.closed || movedBack());
+  } while (!hand.closed);
 }
 
 /** A long text in the last row pushes the others out of sight while it has the focus. */

@@ -24,6 +24,11 @@ export class DialogHand {
     return shown ? readDialog(screen.lines) : undefined;
   }
 
+  get closed(): boolean {
+    const { reading } = this.typist;
+    return reading.state === "waiting" ? reading.key !== this.#key : reading.state !== "unknown";
+  }
+
   /** Waits for something to be true of the dialog. */
   async until<T>(
     what: string,

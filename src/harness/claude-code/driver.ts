@@ -12,14 +12,17 @@ import { findInputBox } from "./input-box.ts";
 import { refusal } from "./keys.ts";
 import { Log, type LogCursor } from "./log.ts";
 import { acceptEditsIfManual } from "./mode.ts";
-import { BEHIND_A_DRAFT, type Knowledge, readMoment } from "./reading.ts";
+import { BEHIND_A_DRAFT, type Knowledge, LOG_LAG_MS, readMoment } from "./reading.ts";
 import type { ToolUse } from "./records.ts";
 import { rewind } from "./rewind.ts";
 import { PLAN_TOOL, words } from "./tool-calls.ts";
 import { launchedFolders } from "./trust.ts";
 
-/** A dialog that was held back drops keys for up to 160 ms after it is drawn, and shows nothing when it stops. */
-const DEAF_MS = 200;
+/**
+ * Against stray typing, a dialog drops keys just after it is drawn, and shows nothing when it stops: for up to 160 ms
+ * if it was held back, 210 ms at start-up, and 600 ms if a draft was in its way.
+ */
+const DEAF_MS = { held: 200, atStartUp: 300, afterDraft: 700 };
 /** Changes nothing, and is logged. */
 const HARMLESS_COMMAND = "/effort status ";
 
@@ -28,8 +31,10 @@ class ClaudeCodeDriver implements Driver {
   readonly #worker: Worker;
   readonly #log: Log;
   readonly #composer: Composer;
-  /** The prompt whose dialog is drawn, and since when. */
-  #drawn: { key: string; at: number } | null = null;
+  /** The prompt whose dialog is drawn, and from when it takes keys. */
+  #drawn: { key: string; hearsAt: number } | null = null;
+  /** The wait in which a draft was last in a dialog's way. */
+  #draftDuring: number | undefined;
   #asked: Knowledge["asked"];
   /** The dialogs in sight are paneward's own doing, and no prompt for anyone. */
   #rewinding = false;
@@ -67,9 +72,19 @@ class ClaudeCodeDriver implements Driver {
     });
     if (reading.state === "waiting")
       this.#asked = { key: reading.key, prompt: reading.prompt, during: log.live?.statusUpdatedAt };
-    if (reading.state !== "waiting" || findInputBox(screen)) this.#drawn = null;
-    else if (reading.key !== this.#drawn?.key) this.#drawn = { key: reading.key, at: now };
+    this.#timeDialog(screen, reading, now);
     return reading;
+  }
+
+  #timeDialog(screen: Screen, reading: Reading, now: number): void {
+    const { live } = this.#log;
+    const box = findInputBox(screen);
+    if (box?.draft && live?.status === "waiting") this.#draftDuring = live.statusUpdatedAt;
+    if (box || reading.state !== "waiting") this.#drawn = null;
+    else if (reading.key !== this.#drawn?.key) {
+      const cause = !live ? "atStartUp" : this.#draftDuring === live.statusUpdatedAt ? "afterDraft" : "held";
+      this.#drawn = { key: reading.key, hearsAt: now + DEAF_MS[cause] };
+    }
   }
 
   async prepare(typist: Typist): Promise<void> {
@@ -98,13 +113,10 @@ class ClaudeCodeDriver implements Driver {
     if (key === BEHIND_A_DRAFT)
       return void (await typist.until("the draft to go", () => keyOf(typist.reading) !== key));
     await hand.until("the dialog to open", (dialog) => dialog);
-    await typist.within((this.#drawn?.at ?? 0) + DEAF_MS - Date.now(), () => !hand.dialog);
+    await typist.within((this.#drawn?.hearsAt ?? 0) - Date.now(), () => !hand.dialog);
 
     const { message, mode } = await giveAnswer(hand, prompt, answer);
-    await typist.until(
-      "the dialog to close",
-      () => typist.reading.state !== "unknown" && keyOf(typist.reading) !== key,
-    );
+    await typist.until("the dialog to close", () => hand.closed);
     if (mode) this.#log.tell({ type: "settings", permissionMode: mode });
     if (message) {
       const delivery = await this.send(typist, message);
@@ -130,7 +142,7 @@ class ClaudeCodeDriver implements Driver {
       await typist.press("C-x", "C-k");
     } else await typist.press("Escape");
     await typist.until("the turn to stop", () => ended() || takenBack() || resting());
-    await typist.within(DEAF_MS, () => ended() || takenBack());
+    await typist.within(LOG_LAG_MS, () => ended() || takenBack());
     if (!ended() && takenBack()) await emptyBox(typist);
     if (!ended()) this.#log.tell(...(this.#log.transcript?.endTurn({ outcome: "interrupted" }) ?? []));
   }

@@ -11,8 +11,9 @@ import { PLAN_TOOL, QUESTION_TOOL, questionsOf, words } from "./tool-calls.ts";
 import type { TranscriptState } from "./transcript.ts";
 
 /** The transcript is flushed about 100 ms after the live state and the screen change. This allows for a busy machine. */
-const LOG_LAG_MS = 1500;
+export const LOG_LAG_MS = 1500;
 
+const FEEDBACK_LINE = /^ {8,}[^ │]/;
 const PLAN_QUESTION = /Would you like to proceed\?|Exit plan mode\?/;
 export const BEHIND_A_DRAFT = "behind a draft";
 const NO_LIVE_STATE = "live state: none yet";
@@ -64,8 +65,12 @@ function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMay
     return { state: "waiting", prompt, key: use.id, evidence: [...evidence, `log: ${use.name} has no result`] };
   };
   // Long feedback pushes the dialog's subject or its hint out of sight.
+  const overflows = screen.lines.slice(-2).some((line) => FEEDBACK_LINE.test(line));
   const still =
-    sameWait && !box && (!dialog.hint || hidesItsSubject(dialog)) && pending.find(({ id }) => id === asked?.key);
+    sameWait &&
+    !box &&
+    (dialog.hint ? hidesItsSubject(dialog) : overflows) &&
+    pending.find(({ id }) => id === asked?.key);
   if (still && asked) return asks(still, asked.prompt);
   if (box ? box.holding === undefined : !dialog.hint) return unknown;
 

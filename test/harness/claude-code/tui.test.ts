@@ -5,6 +5,7 @@ import {
   call,
   held,
   openScene,
+  plan,
   runWithPermission,
   type SessionHandle,
   say,
@@ -120,6 +121,22 @@ test.for([
   expect(job.events("user", mark).map((event) => [event.text === arrived, event.typedInPane])).toEqual([
     [true, undefined],
   ]);
+});
+
+test("a plan behind a draft takes feedback that overflows the window", async () => {
+  const first = held(plan("# First"));
+  scene.model.on("Plan", first, plan("# Second"));
+  const planner = await scene.launch("Plan", "--permission-mode", "plan");
+  await planner.tmux("resize-window", "-x", "60", "-y", "20");
+  await planner.tmux("send-keys", "mine");
+  await expect.poll(() => planner.screen()).toContain("❯\u00a0mine");
+  first.release();
+  const prompt = await planner.prompt("plan");
+  const feedback = `${"1. Yes\n".repeat(300)}The end.`;
+  await planner.acc("revise", feedback);
+  await scene.model.heard(feedback);
+  expect((await planner.prompt("plan", prompt)).plan).toBe("# Second");
+  expect(planner.events("prompt")).toHaveLength(2);
 });
 
 test("an unused fork, and a rewind, outlive a suspension", async () => {
