@@ -1,18 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
-import { readlink } from "node:fs/promises";
-import { execa } from "execa";
+import { basename } from "node:path";
 import type { Conversation, ConversationQuery } from "../../core/harness.ts";
+import { type RunningProgram, runningPrograms } from "../../system/running-programs.ts";
 import { Database } from "./database.ts";
+import { LINK_FOLDER, readNote } from "./link.ts";
 import { databasePath } from "./locations.ts";
 
-/** A running OpenCode that a person started. */
-export interface Window {
-  args: string;
-  cwd: string | null;
-}
-
-/** The program, but not its server, which outlives every window. */
-const WINDOW = /^\s*(\d+) +(?:\/.*?\/|\S*\/)?opencode2?(?:\.exe)?(?! +serv)((?: .*)?)$/;
+/** The program, but not its server, which may outlive every window. */
+const WINDOW = /^(?:\/.*?\/|\S*\/)?opencode2?(?:\.exe)?(?! serv)(?: |$)/;
 
 export async function conversations({ env, limit, cwd, id }: ConversationQuery): Promise<Conversation[]> {
   const path = databasePath(env);
@@ -20,30 +15,21 @@ export async function conversations({ env, limit, cwd, id }: ConversationQuery):
   using database = new Database(path);
   const folder = cwd && existsSync(cwd) ? realpathSync(cwd) : cwd;
   const rows = database.conversations({ id: id ?? null, cwd: folder ?? null, limit });
-  const windows = rows.length > 0 ? await openWindows() : [];
+  const windows = rows.length > 0 ? runningPrograms(WINDOW).map(mayShow) : [];
   return rows.map((row) => ({
     id: row.id,
     cwd: row.directory,
     title: row.title ?? row.opening ?? "",
     updatedAt: row.time_updated,
-    open: windows.some((window) => mayShow(window, row.id, row.directory)),
+    open: windows.some((shows) => shows(row.id, row.directory)),
   }));
 }
 
-/** OpenCode does not record what a window shows. A needless fork costs less than two writers, so doubt means yes. */
-export function mayShow({ args, cwd }: Window, id: string, directory: string): boolean {
-  // As paneward starts it. What such a pane shows is in paneward's own store.
-  if (args.endsWith(` --standalone ${cwd}`)) return false;
-  return args.includes(id) || cwd === directory;
-}
-
-async function openWindows(): Promise<Window[]> {
-  const { stdout } = await execa({ lines: true })`ps -ww -U ${process.getuid?.() ?? 0} -o pid=,args=`;
-  const found = stdout.map((line) => WINDOW.exec(line)).filter((match) => match !== null);
-  return Promise.all(found.map(async ([, pid = "", args = ""]) => ({ args, cwd: await cwdOf(pid).catch(() => null) })));
-}
-
-async function cwdOf(pid: string): Promise<string | null> {
-  if (process.platform === "linux") return readlink(`/proc/${pid}/cwd`);
-  return /^n(.*)$/m.exec((await execa`lsof -a -d cwd -F n -p ${pid}`).stdout)?.[1] ?? null;
+function mayShow({ commandLine, cwd, openPaths }: RunningProgram): (id: string, directory: string) => boolean {
+  const link = openPaths.find((path) => basename(path) === LINK_FOLDER);
+  const shown = link && readNote(link, "view")?.sessionId;
+  // A pane of paneward's, by its arguments if its plugin has yet to load.
+  if (link || commandLine.endsWith(` --standalone ${cwd}`)) return (id) => id === shown;
+  // OpenCode does not record what a window shows. A needless fork costs less than two writers, so doubt means yes.
+  return (id, directory) => commandLine.includes(id) || cwd === directory;
 }

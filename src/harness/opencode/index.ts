@@ -1,5 +1,6 @@
 import { CAPABILITIES, type Harness } from "../../core/harness.ts";
 import { command } from "./command.ts";
+import { conversations } from "./conversations.ts";
 
 const opencode: Harness = {
   id: "opencode",
@@ -11,9 +12,9 @@ const opencode: Harness = {
   nestingVariables: /^(OPENCODE|OPENCODE_SESSION_ID|OPENCODE_TERMINAL|AGENT|AI_AGENT)$/,
   locationVariables: ["OPENCODE_DB", "OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"],
   command,
-  // These two need execa, which a launch should not wait for.
-  conversations: async (query) => (await import("./conversations.ts")).conversations(query),
+  conversations,
   async models({ executable, cwd, env }) {
+    // A launch should not wait for it to load.
     const { execa } = await import("execa");
     const { stdout } = await execa(executable, ["models", "--standalone"], {
       cwd,

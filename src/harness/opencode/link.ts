@@ -85,8 +85,10 @@ interface Notes {
   mode: PermissionMode;
 }
 
+export const LINK_FOLDER = "opencode-link";
+
 export function linkDir(sessionDir: string): string {
-  return join(sessionDir, "opencode-link");
+  return join(sessionDir, LINK_FOLDER);
 }
 
 export function readNote<Name extends keyof Notes>(dir: string, name: Name): Notes[Name] | undefined {

@@ -1,3 +1,4 @@
+import { openSync } from "node:fs";
 import { KEYS, type Launch, readNote, type View, writeNote } from "../link.ts";
 import type { Plugin, Solid, TuiContext } from "./api.ts";
 import { familyOf, obey } from "./obey.ts";
@@ -7,6 +8,8 @@ const DRAFT_END = 2000;
 
 /** Opens the conversation, keeps the view up to date, and answers the two keys. */
 export function tuiHalf(launch: Launch, solid: Solid): Plugin<TuiContext> {
+  // Held open, the folder leads any paneward from this process to the conversation that it shows.
+  openSync(launch.linkDir, "r");
   return {
     id: "paneward",
     setup(context) {
