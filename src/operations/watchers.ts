@@ -15,6 +15,7 @@ import {
   spawnWatcher,
   watcherLog,
 } from "../watcher/runtime.ts";
+import { adoptPrices } from "./lifecycle/prices.ts";
 import type { Context } from "./operation.ts";
 
 const WATCHER_START_MS = 30_000;
@@ -25,6 +26,7 @@ export async function startWatcher(context: Context, id: string): Promise<Sessio
   const { harness, locations } = store.sessions.update(id, ({ updatedAt }) => ({ watcherPid: null, updatedAt }));
   try {
     const { settings } = context;
+    adoptPrices(store, settings);
     const resumable = (await loadHarness(harness, settings))?.capabilities.includes("resume");
     saveSettings(store, id, resumable ? settings : { ...settings, suspendAfterSec: 0 });
   } catch (error) {

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { Settings } from "../../core/settings/index.ts";
 import type { Price } from "../../core/usage.ts";
 import type { Store } from "../../store/store.ts";
 import { defineOperation } from "../operation.ts";
@@ -17,6 +18,21 @@ export default defineOperation({
   },
   present: () => [],
 });
+
+/** Stores the prices in the settings, where watchers and totals find them, and forgets those that were taken out. */
+export function adoptPrices(store: Store, { modelPrices }: Settings): void {
+  const prices = store.records<Partial<Price> & { configured?: true }>("price");
+  store.transaction(() => {
+    for (const [model, { configured }] of prices.entries()) if (configured && !modelPrices[model]) prices.delete(model);
+    for (const [model, { input, output, cacheRead = input, cacheWrite = input }] of Object.entries(modelPrices)) {
+      prices.set(model, {
+        ...prices.get(model),
+        perMillion: { input, output, cacheRead, cacheWrite },
+        configured: true,
+      });
+    }
+  });
+}
 
 /** Looks models up in the bundled price table. One that is not there is stored as such, and stays unpriced. */
 export async function priceModels(store: Store, models: string[]): Promise<void> {

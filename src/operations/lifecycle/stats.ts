@@ -6,7 +6,7 @@ import { SESSION_STATES } from "../../core/session.ts";
 import { counted, formatTime } from "../../core/text.ts";
 import { defineOperation } from "../operation.ts";
 import { costOf, costSchema, formatCost, formatTokens } from "../sessions/usage.ts";
-import { priceModels } from "./prices.ts";
+import { adoptPrices, priceModels } from "./prices.ts";
 
 const GROUPINGS = ["day", "harness", "repository", "model", "session"] as const;
 const groupSchema = z.object({ key: z.string(), sessions: z.number(), ...costSchema.shape });
@@ -25,9 +25,10 @@ export default defineOperation({
     ),
   }),
   examples: ["stats", "stats --days 7 --by model"],
-  async run({ days, by }, { store }) {
+  async run({ days, by }, { store, settings }) {
     const start = new Date();
     start.setHours(-24 * (days - 1), 0, 0, 0);
+    adoptPrices(store, settings);
     await priceModels(store, store.usage.unpricedModels());
     const totals = store.usage.since(start.getTime());
     const summed = (key: string, rows: typeof totals): z.output<typeof groupSchema> => ({
@@ -67,7 +68,9 @@ export default defineOperation({
     return [
       line(`The last ${counted(days, "day")}: ${counted(total.sessions, "session")}, ${formatCost(total)}`, "heading"),
       ...tables,
-      ...(total.unpriced.length > 0 ? [line(`No price is known for ${total.unpriced.join(", ")}.`, "muted")] : []),
+      ...(total.unpriced.length > 0
+        ? [line(`No price is known for ${total.unpriced.join(", ")}. Give one in the setting modelPrices.`, "muted")]
+        : []),
       ...limits.map(({ harness, minutes, usedPercent, resetsAt }) =>
         line(
           `${harness}: ${Math.round(usedPercent)}% of the ${formatDuration(minutes * 60_000)} window, which resets ${formatTime(resetsAt)}`,

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { desk } from "../calling.ts";
 
@@ -25,4 +27,12 @@ test("cost is the harness's own figure, else the table's, else unpriced; a respo
     { key: "codex", usd: null },
   ]);
   expect(total).toMatchObject({ sessions: 3, usd: expect.closeTo(0.5 + expected, 6), unpriced: ["made-up-model"] });
+});
+
+test("a price in the settings counts for as long as it stands there", async () => {
+  const { add, call, dir, store } = desk({ modelPrices: { "made-up-model": { input: 1, output: 10, cacheRead: 0 } } });
+  store.usage.record(add().id, { responseId: "r", model: "made-up-model", tokens });
+  expect((await call("stats")).total.usd).toBeCloseTo((1000 + 20_000 + 0 + 4000) / 1e6, 6);
+  writeFileSync(join(dir, "config.json"), "{}");
+  expect((await call("stats")).total.usd).toBeNull();
 });
