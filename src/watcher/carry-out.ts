@@ -29,9 +29,15 @@ export function obstacleTo(request: Request, ledger: Ledger, reading: Reading, l
     if (unsettled) return NOT_YET;
     const up = reading.state === "waiting" && reading.key === memory.promptKey;
     if (up && ledger.session().prompt?.id === intent.promptId) return null;
-    return request.status === "typing"
-      ? { status: "unconfirmed", reason: "The watcher was restarted while it answered. The prompt has closed since." }
-      : { status: "refused", reason: "That prompt is no longer waiting." };
+    if (request.status !== "typing") return { status: "refused", reason: "That prompt is no longer waiting." };
+    const { prompt } = ledger.session();
+    const words = prompt?.id === intent.promptId && describeAnswer(prompt, intent.answer);
+    return {
+      status: "unconfirmed",
+      reason: "The watcher was restarted while it answered. The prompt has closed since.",
+      // Most likely its keys closed the prompt, so the journal must not say that someone in the pane did.
+      effect: () => words && settlePrompt(ledger, request.by, words === "rejected" ? words : `${words} (unconfirmed)`),
+    };
   }
   // Only a message keeps checkpoints good enough to carry on from, and nothing may be typed twice.
   if (request.status === "typing" && intent.kind !== "message") {

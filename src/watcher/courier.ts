@@ -111,7 +111,10 @@ export class Courier {
       const isMessage = request.intent.kind === "message";
       const obstacle = obstacleTo(request, ledger, reading, this.lingersUntil(sight, now) !== undefined);
       if (obstacle && obstacle.status !== "held" && obstacle.status !== "pending") {
-        this.#mark(request, obstacle.status, obstacle.reason);
+        ledger.commit(() => {
+          obstacle.effect?.();
+          this.#mark(request, obstacle.status, obstacle.reason);
+        });
       } else if (isMessage && messageAhead !== undefined) {
         if (messageAhead) this.#mark(request, "held", messageAhead);
       } else if (obstacle) {

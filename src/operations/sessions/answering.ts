@@ -3,6 +3,7 @@ import { PanewardError } from "../../core/errors.ts";
 import { type Answer, describeAnswer, grantFor, type Prompt } from "../../core/prompt.ts";
 import { optional } from "../../core/schema.ts";
 import { isLive, type Session } from "../../core/session.ts";
+import { inert } from "../../core/typed-text.ts";
 import { settlePrompt } from "../../watcher/belief.ts";
 import { Ledger } from "../../watcher/ledger.ts";
 import { grants } from "../../watcher/memory.ts";
@@ -50,7 +51,8 @@ export async function waitingSession(
   return { ...session, prompt };
 }
 
-export async function answerPrompt(context: Context, session: Waiting, answer: Answer): Promise<Sent> {
+export async function answerPrompt(context: Context, session: Waiting, typed: Answer): Promise<Sent> {
+  const answer = cleaned(typed);
   const { prompt } = session;
   const { role } = context.caller;
   const words = describeAnswer(prompt, answer);
@@ -67,14 +69,23 @@ export async function answerPrompt(context: Context, session: Waiting, answer: A
       "Wait for their answer.",
     );
   }
-  if (answer.kind === "revise") checkMessage(answer.text, "feedback");
-  if (answer.kind === "form") for (const { text } of answer.answers) if (text) checkMessage(text, "answer");
   if (!isLive(session)) return sent(context, session, await answerAtRest(context, session, answer, words), words);
 
   const since = context.store.journal.head();
   const receipt = await submit(context, session, { kind: "answer", promptId: prompt.id, answer });
   if (rejects) await awaitRest(context, session, since);
   return sent(context, session, receipt, answer.kind === "revise" ? "asked for changes" : words);
+}
+
+/** An answer's own words get what a message gets: the limit, and no control characters. */
+function cleaned(answer: Answer): Answer {
+  const clean = (text: string): string => {
+    checkMessage(text, "answer");
+    return inert(text);
+  };
+  if (answer.kind === "revise") return { ...answer, text: clean(answer.text) };
+  if (answer.kind !== "form") return answer;
+  return { ...answer, answers: answer.answers.map((each) => (each.text ? { ...each, text: clean(each.text) } : each)) };
 }
 
 /** The dialog went with the pane, so the answer becomes the first message of the resumed conversation. */

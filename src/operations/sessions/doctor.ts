@@ -58,10 +58,14 @@ const OWN_CHECKS: Record<string, (context: Context) => Promise<Check[]>> = {
     store.verify();
     return [{ name: "store", level: "ok", detail: store.dir }];
   },
-  async settings({ settings, caller }) {
+  async settings({ settings, caller, store }) {
     const file = configFileOf(caller.env);
     const source = existsSync(file) ? file : `the defaults (there is no ${file})`;
-    return [{ name: "settings", level: "ok", detail: `${source}; sessions start in ${settings.permissionMode} mode` }];
+    const plugin = Object.keys(store.records<object>("settings").get("plugin") ?? {});
+    const over = plugin.length > 0 ? `, and ${plugin.join(", ")} from the OpenClaw plugin's config` : "";
+    return [
+      { name: "settings", level: "ok", detail: `${source}${over}; sessions start in ${settings.permissionMode} mode` },
+    ];
   },
   async harnesses(context) {
     const reports = await surveyHarnesses(context);

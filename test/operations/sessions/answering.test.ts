@@ -71,6 +71,7 @@ test.each([
   ["Approve.", /^approved$/],
   ["REJECT", /^rejected$/],
   ["Revise — use Postgres", /^asked for changes: use Postgres$/],
+  ["revise one\r\ntwo\u0007", /^asked for changes: one\ntwo$/],
   ["approve, but skip the migration", /^asked for changes/],
   ["I do not approve", /^asked for changes/],
   ["ok", /^usage/],
