@@ -35,7 +35,10 @@ export async function playSession({ harness, command, seed, number, rounds }: Si
   } catch (error) {
     const replay = `npm run soak -- ${harness} --seed ${seed} --session ${number}${command ? ` --command ${command}` : ""}`;
     const steps = player.steps.slice(-16);
-    tally.fail(error, [`At step ${player.steps.length} of: ${replay}`, ...steps, await postMortem(scene)].join("\n"));
+    const open = (player.launched ? scene.store.inbox.open(player.job.stored.id) : []).map(
+      ({ intent, status, reason, checkpoint }) => `open: ${JSON.stringify([intent.kind, status, reason, checkpoint])}`,
+    );
+    tally.fail(error, [`At step ${player.steps.length} of: ${replay}`, ...steps, ...open, await postMortem(scene)].join("\n"));
   } finally {
     await player.mischief.subside();
     await scene.close();
