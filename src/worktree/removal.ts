@@ -3,7 +3,6 @@ import { cp, mkdir, mkdtemp } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { PanewardError } from "../core/errors.ts";
 import type { Git } from "./git.ts";
-import { closeContainer } from "./provision.ts";
 import { keepWork } from "./recovery.ts";
 import { commonDirOf } from "./repository.ts";
 import { readStamp } from "./stamp.ts";
@@ -56,7 +55,6 @@ export async function removeWorktree(survey: Survey, { discard }: { discard: boo
   }
   const tip = overview.local(worktree.branch);
   if (tip) await repo.run(["update-ref", "-d", `refs/heads/${worktree.branch}`, tip]);
-  await closeContainer(worktree.path);
   return { ref, ...aside };
 }
 

@@ -12,7 +12,7 @@ import { handBack } from "./hand-back.ts";
 import { inTurn, type Job } from "./job.ts";
 import { restoreWorktree } from "./restore.ts";
 import { changesSchema, keptBlocks, keptSchema, summaryOf, totalsOf } from "./summary.ts";
-import { afterLanding } from "./tidy.ts";
+import { afterLanding, reportKept } from "./tidy.ts";
 
 /** How often a strategy hands conflicts to the agent before it asks a person. */
 const MAX_CONFLICT_ROUNDS = 3;
@@ -114,11 +114,15 @@ async function land(
     ...{ session: job.name, branch: survey.worktree.branch, base, method, commit, moved: commit !== onto },
     changes: summaryOf(changes),
     summary,
-    removed: await afterLanding(job, tip, commit),
+    removed: null,
   };
   const data = { kind: "merged", commit, base };
+  job.update({ state: "merged" });
   if (merged.moved) job.report({ blocks: mergedBlocks(merged), wantsSummary: !summary, data }, { answered: true });
-  return merged;
+  // Deleting a large checkout takes longer than the merge, so the news goes first.
+  const removed = await afterLanding(job, tip, commit);
+  reportKept(job, removed);
+  return { ...merged, removed };
 }
 
 async function startResolving(job: Job, base: string, files: string[]): Promise<void> {

@@ -3,6 +3,7 @@ import { reportError } from "../../core/errors.ts";
 import { isLive, type Session } from "../../core/session.ts";
 import { workingFolders } from "../../system/processes.ts";
 import { isInside } from "../../worktree/paths.ts";
+import { closeContainer } from "../../worktree/provision.ts";
 import { keepCommit } from "../../worktree/recovery.ts";
 import { type Kept, reasonToLeave, removeWorktree, workHeld } from "../../worktree/removal.ts";
 import type { Survey } from "../../worktree/survey.ts";
@@ -32,7 +33,9 @@ export async function remove(job: Job, survey: Survey, { discard }: { discard: b
   const { worktree } = survey;
   const state = (await survey.hasWork()) ? "dismissed" : await survey.outcome();
   try {
-    const kept = await inTurn(job.context, job.repo, "register", () => removeWorktree(survey, { discard }));
+    job.context.progress(`Removing the worktree of ${job.name}`);
+    const kept = await removeWorktree(survey, { discard });
+    await inTurn(job.context, job.repo, "register", () => closeContainer(worktree.path));
     job.update({ ...SETTLED, state, removedAt: Date.now(), recoveryRef: kept.ref ?? worktree.recoveryRef });
     return kept;
   } catch (error) {
@@ -69,7 +72,8 @@ export async function tidy(job: Job): Promise<Kept | null> {
 }
 
 export function reportKept(job: Job, kept: Kept | null): void {
-  if (kept?.folder) job.report({ blocks: keptBlocks(kept), data: { kind: "kept", folder: kept.folder } });
+  if (!kept?.folder) return;
+  job.report({ blocks: keptBlocks(kept), data: { kind: "kept", folder: kept.folder } }, { answered: true });
 }
 
 /**
