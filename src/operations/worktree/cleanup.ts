@@ -83,7 +83,7 @@ async function judge(job: Job, clean: boolean): Promise<Verdict> {
   const now = pr?.state === "open" ? await readStanding(repo, pr).catch(() => null) : null;
   if (pr && now?.state === "merged") job.update({ pr: { ...pr, state: now.state, head: now.head } });
   const survey = await job.survey();
-  job.update({ state: await survey.state(isBusy(job.session)) });
+  if (!isBusy(job.session)) job.update({ state: await survey.state(false) });
   const reason = await reasonToKeep(job, survey);
   if (reason) return { action: "kept", reason };
   return {

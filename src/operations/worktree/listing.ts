@@ -35,7 +35,8 @@ export async function refresh(jobs: Job[]): Promise<Map<string, string>> {
       const overview = overviews.get(repo.folder) ?? Overview.read(repo);
       overviews.set(repo.folder, overview);
       const survey = new Survey(await overview, session.worktree);
-      const state = await survey.state(isBusy(session));
+      // While the agent works, its watcher keeps the state.
+      const state = isBusy(session) ? session.worktree.state : await survey.state(false);
       if (!survey.checkout)
         problems.set(job.id, survey.foreign ? "its folder is no longer a worktree" : "its folder has been deleted");
       // What another process has recorded meanwhile is newer.

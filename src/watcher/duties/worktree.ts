@@ -20,9 +20,10 @@ export function unfollowedRest({ journal }: Store, { id, worktree }: Session): n
 const followWorktree: Duty = ({ store, session, settings, now, errand }) => {
   const { id, worktree, updatedAt } = session;
   if (!holdsWorktree(worktree)) return undefined;
-  if (session.state === "working") {
-    const state = stateWhileBusy(worktree);
-    if (state !== worktree.state) store.sessions.update(id, { worktree: { ...worktree, state }, updatedAt });
+  const state = session.state === "working" ? stateWhileBusy(worktree) : worktree.state;
+  // Work that no message began, such as compacting, ends in no finish that would set the state back.
+  if (state !== worktree.state && (store.journal.last(id, "user")?.seq ?? 0) > worktree.followed) {
+    store.sessions.update(id, { worktree: { ...worktree, state }, updatedAt });
   }
   const check = nextPullRequestCheck(worktree, settings.pullRequestPollSec);
   const checkNow = check !== undefined && check <= now;

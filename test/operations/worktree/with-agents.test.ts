@@ -17,6 +17,9 @@ test("Claude Code: a decision, a conflict handed back, and follow-ups after a me
   scene.model.on("where are you", run("ls > listing.txt"), say("Here."));
   const job = await scene.launch("change it", "--cwd", join(scene.cwd, "app"), ...UNASKED);
   await report(job, "decision");
+  await job.acc("compact");
+  await job.event("compacted");
+  await job.state("idle");
   const { worktree } = await job.status();
   expect([worktree.state, scene.read("app/a.txt")]).toEqual(["needs decision", "start\n"]);
 
