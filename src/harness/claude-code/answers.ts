@@ -1,7 +1,7 @@
 import type { Answer, PromptContent } from "../../core/prompt.ts";
 import { squash } from "../../core/typed-text.ts";
 import { type Dialog, hintedKeys, type Row } from "./dialog.ts";
-import type { DialogHand } from "./dialog-hand.ts";
+import { type DialogHand, KeyLost } from "./dialog-hand.ts";
 import { fillForm } from "./form.ts";
 import { refusal } from "./keys.ts";
 import { choiceOf } from "./permission.ts";
@@ -25,8 +25,21 @@ export interface Sequel {
   mode?: (typeof APPROVALS)[number][0];
 }
 
-/** Presses the keys that give an answer. */
+/** Gives an answer, and sees the dialog close. */
 export async function giveAnswer(hand: DialogHand, prompt: PromptContent, answer: Answer): Promise<Sequel> {
+  for (;;) {
+    try {
+      const sequel = await pressKeys(hand, prompt, answer);
+      await hand.closing();
+      return sequel;
+    } catch (error) {
+      // If the key was only late, a second one could grant the permission that comes next.
+      if (!(error instanceof KeyLost) || prompt.kind === "permission") throw error;
+    }
+  }
+}
+
+async function pressKeys(hand: DialogHand, prompt: PromptContent, answer: Answer): Promise<Sequel> {
   const dialog = await hand.until("the dialog", (shown) => shown);
   if (answer.kind === "reject") await hand.press("Escape");
   else if (answer.kind === "form" && prompt.kind === "question") await fillForm(hand, prompt.questions, answer.answers);
@@ -91,7 +104,7 @@ async function pick(hand: DialogHand, dialog: Dialog, label: string | undefined)
   // A start-up dialog undoes the keys of its first moment, and shows it by putting the focus back.
   do {
     await hand.choose(row);
-    await hand.typist.until("the dialog to close", () => hand.closed || movedBack());
+    await hand.closing(movedBack);
   } while (!hand.closed);
 }
 

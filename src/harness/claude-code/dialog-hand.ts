@@ -6,15 +6,24 @@ import { emptyField, refusal } from "./keys.ts";
 import { withoutSidePane } from "./side-pane.ts";
 
 const SLOW_PASTE_MS = 60_000;
+const KEY_LOST_MS = 2000;
+
+/** A dialog drops the keys that reach it just after a resize. */
+export class KeyLost extends Error {}
 
 /** Works the dialog of one prompt, and presses nothing once another has taken its place. */
 export class DialogHand {
   readonly typist: Typist;
   readonly #key: string;
+  readonly #hearsAt: () => number;
+  /** What `hearsAt` was at the last key. It moves on when the window is resized. */
+  #pressedUnder: number | undefined;
 
-  constructor(typist: Typist, key: string) {
+  /** `hearsAt` gives the time from which the dialog takes keys. */
+  constructor(typist: Typist, key: string, hearsAt: () => number) {
     this.typist = typist;
     this.#key = key;
+    this.#hearsAt = hearsAt;
   }
 
   /** Undefined while it is half-drawn, held back or gone. */
@@ -37,15 +46,21 @@ export class DialogHand {
   ): Promise<NonNullable<Exclude<T, false>>> {
     const replaced = () => this.typist.reading.state === "idle" || this.#otherPrompt();
     const found = () => this.dialog && check(this.dialog);
-    await this.typist.until(what, () => found() || replaced(), timeoutMs);
+    await this.#effect(what, () => found() || replaced(), timeoutMs);
     const result = found();
     if (!result) throw refusal("The prompt was closed in the pane before this answer was given.");
     return result as NonNullable<Exclude<T, false>>;
   }
 
+  /** Waits for the dialog to close, or for `instead`. */
+  closing(instead = (): unknown => false): Promise<void> {
+    return this.#effect("the dialog to close", () => this.closed || instead());
+  }
+
   /** Presses a key only if tmux still sees the row that has the focus, or else the hint. */
   async press(key: string): Promise<void> {
     for (;;) {
+      await this.#heard();
       const marker = await this.until("the dialog", (dialog) => this.#marker(dialog));
       if (await this.typist.pressIfShown(marker, key)) return;
       await this.typist.until("the dialog to be redrawn", () => !this.dialog || this.#marker(this.dialog) !== marker);
@@ -68,13 +83,32 @@ export class DialogHand {
 
   /** Replaces what is in the focused row's text field. `isEmpty` knows the field's placeholder. */
   async fill(text: string, isEmpty: (dialog: Dialog) => boolean): Promise<void> {
+    await this.#heard();
     await emptyField(this.typist, () => !this.dialog || isEmpty(this.dialog));
-    const words = inert(text).trim();
+    // After a backslash, Enter would begin a new line.
+    const words = inert(text).trim().replace(/\\$/, "\\ ");
     if (!words) return;
     const marker = await this.until("the text field to empty", (dialog) => isEmpty(dialog) && this.#marker(dialog));
     if (!(await this.typist.pasteIfShown(marker, words)))
       throw refusal("The dialog changed before the text was typed.");
     await this.until("the text to show in the dialog", (dialog) => !isEmpty(dialog), SLOW_PASTE_MS);
+  }
+
+  /** Waits until the dialog takes keys. */
+  async #heard(): Promise<void> {
+    do {
+      await this.until("the dialog", (dialog) => dialog);
+      await this.typist.within(this.#hearsAt() - Date.now(), () => !this.dialog || Date.now() >= this.#hearsAt());
+    } while (!this.dialog || Date.now() < this.#hearsAt());
+    this.#pressedUnder = this.#hearsAt();
+  }
+
+  async #effect(what: string, seen: () => unknown, timeoutMs?: number): Promise<void> {
+    const resized = () => this.dialog && this.#pressedUnder !== undefined && this.#pressedUnder !== this.#hearsAt();
+    await this.typist.until(what, () => seen() || resized(), timeoutMs);
+    if (await this.typist.within(KEY_LOST_MS, seen)) return;
+    this.#pressedUnder = undefined;
+    throw new KeyLost(`The pane was resized while the answer was typed, and ${what} was not seen.`);
   }
 
   #otherPrompt(): boolean {

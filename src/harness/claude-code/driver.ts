@@ -20,9 +20,9 @@ import { launchedFolders } from "./trust.ts";
 
 /**
  * Against stray typing, a dialog drops keys just after it is drawn, and shows nothing when it stops: for up to 160 ms
- * if it was held back, 210 ms at start-up, and 600 ms if a draft was in its way.
+ * if it was held back, 210 ms at start-up, and 600 ms if a draft was in its way. A resize starts that over.
  */
-const DEAF_MS = { held: 200, atStartUp: 300, afterDraft: 700 };
+const DEAF_MS = { held: 200, atStartUp: 300, afterDraft: 700, resized: 700 };
 /** Changes nothing, and is logged. */
 const HARMLESS_COMMAND = "/effort status ";
 
@@ -32,7 +32,7 @@ class ClaudeCodeDriver implements Driver {
   readonly #log: Log;
   readonly #composer: Composer;
   /** The prompt whose dialog is drawn, and from when it takes keys. */
-  #drawn: { key: string; hearsAt: number } | null = null;
+  #drawn: { key: string; size: string; hearsAt: number } | null = null;
   /** The wait in which a draft was last in a dialog's way. */
   #draftDuring: number | undefined;
   #asked: Knowledge["asked"];
@@ -80,10 +80,12 @@ class ClaudeCodeDriver implements Driver {
     const { live } = this.#log;
     const box = findInputBox(screen);
     if (box?.draft && live?.status === "waiting") this.#draftDuring = live.statusUpdatedAt;
-    if (box || reading.state !== "waiting") this.#drawn = null;
-    else if (reading.key !== this.#drawn?.key) {
+    const size = `${screen.width}x${screen.lines.length}`;
+    if (box) this.#drawn = null;
+    else if (reading.state === "waiting" && (reading.key !== this.#drawn?.key || size !== this.#drawn.size)) {
       const cause = !live ? "atStartUp" : this.#draftDuring === live.statusUpdatedAt ? "afterDraft" : "held";
-      this.#drawn = { key: reading.key, hearsAt: now + DEAF_MS[cause] };
+      const resized = reading.key === this.#drawn?.key;
+      this.#drawn = { key: reading.key, size, hearsAt: now + DEAF_MS[resized ? "resized" : cause] };
     }
   }
 
@@ -105,18 +107,14 @@ class ClaudeCodeDriver implements Driver {
   async answer(typist: Typist, prompt: PromptContent, answer: Answer): Promise<void> {
     const key = keyOf(typist.reading);
     if (key === undefined) throw refusal("That prompt is no longer waiting.");
-    const hand = new DialogHand(typist, key);
+    const hand = new DialogHand(typist, key, () => this.#drawn?.hearsAt ?? 0);
     const stashed = !!findInputBox(typist.screen)?.draft;
     if (stashed && !(await stashDraft(typist))) {
       throw refusal("A draft in the pane's input box keeps the dialog from opening. Send or clear it there.");
     }
     if (key === BEHIND_A_DRAFT)
       return void (await typist.until("the draft to go", () => keyOf(typist.reading) !== key));
-    await hand.until("the dialog to open", (dialog) => dialog);
-    await typist.within((this.#drawn?.hearsAt ?? 0) - Date.now(), () => !hand.dialog);
-
     const { message, mode } = await giveAnswer(hand, prompt, answer);
-    await typist.until("the dialog to close", () => hand.closed);
     if (mode) this.#log.tell({ type: "settings", permissionMode: mode });
     if (message) {
       const delivery = await this.send(typist, message);

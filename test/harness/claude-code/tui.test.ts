@@ -76,6 +76,16 @@ test("a watcher that is killed in the middle of a form leaves the rest to the ne
   expect(text).not.toContain("What name?");
 });
 
+test("a form is answered through resizes, with text that ends in a backslash", async () => {
+  const { last } = await play(ask(CHECKS, NAME));
+  await job.prompt("question");
+  const answered = job.acc("form", '"2 3", "C:\\"');
+  await expect.poll(() => job.screen(), { interval: 1 }).toMatch(/\[✔\]|What name|is done/);
+  for (const width of ["90", "120"]) await job.tmux("resize-window", "-x", width, "-y", "30");
+  await answered;
+  expect((await last()).toolResults.at(-1).text).toMatch(/Fuzz", "What name\?"="C:\\ ?"/);
+});
+
 test("a permission behind a draft is announced and answered, and the draft comes back", async () => {
   const command = held(runWithPermission("touch drafted.txt"));
   const { last } = await play(command);
