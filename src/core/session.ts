@@ -7,7 +7,7 @@ import type { Worktree } from "./worktree.ts";
 export const SESSION_STATES = ["starting", "working", "waiting", "idle", "paused", "suspended", "ended"] as const;
 export type SessionState = (typeof SESSION_STATES)[number];
 
-/** `auto` is the harness's own guarded unattended mode. */
+/** From the narrowest to the widest. `auto` is the harness's own guarded unattended mode. */
 export const PERMISSION_MODES = ["plan", "default", "acceptEdits", "auto", "bypassPermissions"] as const;
 export type PermissionMode = (typeof PERMISSION_MODES)[number];
 
@@ -15,6 +15,10 @@ export const PLAN_APPROVALS = ["ask", "delegate", "approve"] as const;
 
 /** Set in each pane, so that paneward can tell when a worker is the one calling, and which processes are its own. */
 export const SESSION_VARIABLE = "PANEWARD_SESSION";
+
+/** git sets these inside a hook or an alias. Passed on, they would turn every git command on that repository. */
+export const REPOSITORY_VARIABLES =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS)$/;
 
 export type Environment = Record<string, string | undefined>;
 
@@ -96,4 +100,9 @@ export interface Session {
 /** Whether the session has a pane, or is about to. */
 export function isLive(session: Pick<Session, "state">): boolean {
   return session.state !== "ended" && session.state !== "suspended";
+}
+
+/** Such as `fix-auth is idle` or `fix-auth has ended`. */
+export function stateSentence({ name, state }: Pick<Session, "name" | "state">): string {
+  return `${name} ${state === "ended" ? "has" : "is"} ${state}`;
 }

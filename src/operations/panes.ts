@@ -1,6 +1,6 @@
 import { PanewardError } from "../core/errors.ts";
 import type { Harness, LaunchSpec } from "../core/harness.ts";
-import { type Environment, SESSION_VARIABLE, type Session } from "../core/session.ts";
+import { type Environment, REPOSITORY_VARIABLES, SESSION_VARIABLE, type Session } from "../core/session.ts";
 import { LIVE_STATES } from "../store/sessions.ts";
 import { createPane } from "../tmux/server.ts";
 import { memories } from "../watcher/memory.ts";
@@ -17,14 +17,17 @@ export function locationsIn(env: Environment, harness: Harness): Environment {
   return pick(env, (name) => isLocation(name, harness));
 }
 
-/** The caller's environment, but with the locations that the session was launched with. */
+/** An environment whose locations are those that the session was launched with. */
+export function withLocations(env: Environment, harness: Harness, session: Session): Environment {
+  return { ...pick(env, (name) => !isLocation(name, harness)), ...session.locations };
+}
+
+/** The caller's environment, less what describes the caller's own surroundings. */
 export function environmentFor({ caller, store }: Context, harness: Harness, session: Session): Environment {
+  const dropped = [TERMINAL, REPOSITORY_VARIABLES, harness.nestingVariables];
+  const inherited = pick(caller.env, (name) => !dropped.some((pattern) => name.match(pattern)));
   return {
-    ...pick(
-      caller.env,
-      (name) => !isLocation(name, harness) && !TERMINAL.test(name) && !name.match(harness.nestingVariables),
-    ),
-    ...session.locations,
+    ...withLocations(inherited, harness, session),
     PANEWARD_STATE_DIR: store.dir,
     [SESSION_VARIABLE]: session.id,
   };

@@ -4,6 +4,7 @@ import { MAX_MESSAGE_BYTES } from "../core/limits.ts";
 import type { Intent, Request } from "../core/request.ts";
 import { isLive, type Session } from "../core/session.ts";
 import { inert } from "../core/typed-text.ts";
+import { memories } from "../watcher/memory.ts";
 import type { Context } from "./operation.ts";
 import { assertMayDrive } from "./resolve.ts";
 import { awaitSession, ensureWatcher } from "./revive.ts";
@@ -80,6 +81,7 @@ export async function awaitReceipt(context: Context, { id, sessionId }: Request,
     await ensureRunning(context, session);
     return awaitReceipt(context, request, false);
   }
+  if (!isLive(session) && status === "refused" && memories(store).get(sessionId)?.ready) assertResumable(session);
   if (!isLive(session) && status !== "unconfirmed") throw endedError(context, session);
   if (status === "refused") throw new PanewardError("refused", reason ?? "It was refused.");
   throw new PanewardError(

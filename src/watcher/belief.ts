@@ -34,7 +34,12 @@ export function believe(ledger: Ledger, sight: Sight, now: number): number | und
   if (silent && now >= silentEndAt)
     ledger.commit(() => recordEvent(ledger, { type: "turn_end", outcome: "interrupted" }));
 
-  const state = stateOf(reading, ledger.memory, busy);
+  // A prompt from an earlier pane waits on until the conversation moves past it.
+  const carried = session.prompt !== null && ledger.memory.promptKey === null;
+  if (carried && ledger.memory.active) ledger.commit(() => settlePrompt(ledger, "paneward", "closed by a message"));
+
+  const seen = stateOf(reading, ledger.memory, busy);
+  const state = carried && !ledger.memory.active && seen === "idle" ? "waiting" : seen;
   const key = reading.state === "waiting" ? reading.key : null;
   const background = reading.state === "idle" ? (reading.background ?? null) : null;
   const finishes = state === "idle" && ledger.memory.ending !== null;
@@ -83,8 +88,9 @@ function audienceOf(session: Session, content: PromptContent): Decider {
   if (content.kind === "plan") return session.planReviewer;
   if (content.kind === "question" && answersItself(session.unattended)) return "paneward";
   // A program that launched with no chat, and is no worker itself, stands in for the person whose tool it is.
-  const { route, agentSessionKey, parentId } = session.origin;
-  return session.planReviewer === "orchestrator" && !route && !agentSessionKey && !parentId ? "orchestrator" : "person";
+  const { role, route, agentSessionKey, parentId } = session.origin;
+  const standsIn = role === "orchestrator" && !route && !agentSessionKey && !parentId;
+  return standsIn && session.planReviewer === "orchestrator" ? "orchestrator" : "person";
 }
 
 function finish(ledger: Ledger, session: Session, background: Session["background"]): void {

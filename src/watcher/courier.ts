@@ -170,7 +170,7 @@ export class Courier {
       outcome.effect?.();
       if (!request) return;
       if (ledger.memory.echoed === request.id) ledger.store.inbox.mark(request, "delivered");
-      else ledger.store.inbox.mark(request, outcome.status, outcome.reason);
+      else ledger.mark(request, outcome.status, outcome.reason);
     });
     if (answering) this.justAnswered = request;
   }
@@ -182,7 +182,7 @@ export class Courier {
 
   #mark(request: Request, status: RequestStatus, reason: string | null = null): void {
     if (request.status !== status || request.reason !== reason) {
-      this.#around.ledger.store.inbox.mark(request, status, reason);
+      this.#around.ledger.mark(request, status, reason);
     }
   }
 

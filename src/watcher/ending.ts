@@ -42,12 +42,12 @@ export function recordEnding(ledger: Ledger, { into, reason, crashed = false, la
   ledger.commit(() => {
     for (const request of inbox.open(ledger.id)) {
       const { intent, status } = request;
-      if (intent.kind === "exit" || request.id === ledger.memory.echoed) inbox.mark(request, "delivered");
-      else if (status === "typing" || status === "queued") inbox.mark(request, "unconfirmed", reason);
+      if (intent.kind === "exit" || request.id === ledger.memory.echoed) ledger.mark(request, "delivered");
+      else if (status === "typing" || status === "queued") ledger.mark(request, "unconfirmed", reason);
       else if (resumable && intent.kind === "message") {
         inbox.saveCheckpoint(request.id, null);
-        inbox.mark(request, "pending");
-      } else inbox.mark(request, "refused", reason);
+        ledger.mark(request, "pending");
+      } else ledger.mark(request, "refused", reason);
     }
     if (!resumable) settlePrompt(ledger, "paneward", "dropped, as the session ended");
     else if (ledger.session().prompt?.kind === "dialog") settlePrompt(ledger, "paneward", "closed with its pane");

@@ -1,6 +1,8 @@
 import type { EventBody } from "../core/events.ts";
-import { maskEvent } from "../core/secrets.ts";
+import type { Request, RequestStatus } from "../core/request.ts";
+import { maskEvent, maskText } from "../core/secrets.ts";
 import type { Session } from "../core/session.ts";
+import { oneLine } from "../core/text.ts";
 import type { Store } from "../store/store.ts";
 import { FRESH_MEMORY, type Memory, memories } from "./memory.ts";
 
@@ -46,6 +48,20 @@ export class Ledger {
 
   update(change: Partial<Session>): void {
     this.store.sessions.update(this.id, change);
+  }
+
+  /** Whoever sent a message that was held or queued has long been told that it would go in, so its loss is announced. */
+  mark(request: Request, status: RequestStatus, reason: string | null = null): void {
+    this.store.inbox.mark(request, status, reason);
+    const { intent } = request;
+    const promised = request.status === "held" || request.status === "queued";
+    if (intent.kind !== "message" || !promised || (status !== "refused" && status !== "unconfirmed")) return;
+    const fate = status === "refused" ? "never went in" : "may not have gone in";
+    this.emit({
+      type: "notice",
+      level: "warning",
+      text: `The message "${oneLine(maskText(intent.text), 80)}" ${fate}. ${reason}`,
+    });
   }
 
   emit(event: EventBody): void {

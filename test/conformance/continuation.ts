@@ -12,10 +12,12 @@ export function continuation(cast: Cast) {
     const prompt = await job.prompt("plan");
     await job.acc("suspend");
     expect((await job.status()).prompt).toMatchObject({ id: prompt.id });
-    await job.acc("approve", "--prompt", prompt.id);
+    await job.acc("resume");
+    expect((await job.status()).state).toBe("waiting");
+    await job.acc("approve", "--prompt", job.stored.prompt.id);
     await job.finished("Built after a sleep.");
     expect(job.stored.permissionMode).toBe("default");
-    expect([job.events("prompt").length, job.events("settled").length]).toEqual([1, 1]);
+    expect(job.events("settled").at(-1)).toMatchObject({ by: "person", answer: "approved" });
   });
 
   cast.testWith("resume")("a permission given while suspended grants that call, and no other", async () => {

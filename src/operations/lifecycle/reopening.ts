@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { PanewardError } from "../../core/errors.ts";
-import { isLive, type Session } from "../../core/session.ts";
+import { isLive, PERMISSION_MODES, type Session } from "../../core/session.ts";
+import { withCaller } from "../context.ts";
 import { LAUNCH_STEPS, stepFields } from "../launch-steps.ts";
 import type { Context } from "../operation.ts";
+import { withLocations } from "../panes.ts";
 import { assertCan, harnessNamed } from "../programs.ts";
 import { assertMayDrive, findSession } from "../resolve.ts";
 import { ensureWatcher } from "../revive.ts";
@@ -63,7 +65,7 @@ export async function reopen(context: Context, past: Past, { fork, rewind, ...in
       worktree: input.worktree ?? "off",
       from: { conversationId: past.id, fork: forks, title: past.title, rewind },
     },
-    context,
+    source ? withCaller(context, { env: withLocations(context.caller.env, harness, source) }) : context,
   );
   if (!fork && forks) launched.notes.push("The conversation is open elsewhere, so this is a fork of it.");
   return launched;
@@ -78,6 +80,7 @@ async function reopenInPlace(
   const { store } = context;
   const { id, name } = source;
   const harness = await harnessNamed(context, source.harness);
+  assertNotLoosened(context, source, input);
   const change: Partial<Session> = {
     ...(input.model && { model: chooseModel(context, harness, input.model) }),
     ...(input.effort && { effort: chooseEffort(context, harness, input.effort) }),
@@ -109,4 +112,20 @@ async function reopenInPlace(
     delivery: receipt && { status: receipt.status, reason: receipt.reason },
     notes: results.flatMap(({ notes }) => notes ?? []),
   };
+}
+
+/** A model may carry a person's session on, but not take its decisions away from them. */
+function assertNotLoosened(
+  { caller }: Context,
+  source: Session,
+  { planApproval, permissionMode, force }: ReopenInput,
+): void {
+  if (caller.role === "person" || source.origin.role !== "person") return;
+  const widens = PERMISSION_MODES.indexOf(permissionMode ?? "plan") > PERMISSION_MODES.indexOf(source.permissionMode);
+  if (widens || force || (planApproval && planApproval !== "ask")) {
+    throw new PanewardError(
+      "refused",
+      `A person launched ${source.name}, so only a person can let it do more unasked.`,
+    );
+  }
 }

@@ -46,7 +46,8 @@ export function resumeSession(context: Context, id: string, change: Partial<Sess
     }
     const ledger = new Ledger(store, id);
     ledger.commit(() => {
-      settlePrompt(ledger, "paneward", "closed by the resume");
+      // Anyone else's prompt stays answerable, though the new pane does not show it.
+      if (resting.prompt?.audience === "paneward") settlePrompt(ledger, "paneward", "closed by the resume");
       if (resume?.fork && resume.conversationId === resting.conversationId) {
         ledger.emit({
           type: "notice",

@@ -2,15 +2,15 @@ import * as z from "zod/mini";
 import { PanewardError } from "../../core/errors.ts";
 import { type Answer, describeAnswer, grantFor, type Prompt } from "../../core/prompt.ts";
 import { optional } from "../../core/schema.ts";
-import { isLive, type Session } from "../../core/session.ts";
+import { isLive, type Session, stateSentence } from "../../core/session.ts";
 import { inert } from "../../core/typed-text.ts";
-import { settlePrompt } from "../../watcher/belief.ts";
 import { Ledger } from "../../watcher/ledger.ts";
-import { grants } from "../../watcher/memory.ts";
+import { grants, memories } from "../../watcher/memory.ts";
 import type { Context } from "../operation.ts";
 import { assertMayDrive, resolveSession, sessionField } from "../resolve.ts";
 import { ensureWatcher } from "../revive.ts";
 import { awaitReceipt, checkMessage, type Receipt, submit } from "../submit.ts";
+import { exitSession } from "./exiting.ts";
 import { awaitRest, type Sent, sent } from "./sent.ts";
 
 const VERBS = {
@@ -35,12 +35,12 @@ export async function waitingSession(
 ): Promise<Waiting> {
   const session = await ensureWatcher(context, resolveSession(context, input.session));
   assertMayDrive(context, session);
-  const { name, prompt, state } = session;
+  const { name, prompt } = session;
   if (input.prompt !== undefined && input.prompt !== prompt?.id) {
     const hint = prompt ? `A newer one is waiting: acc status -s ${name}` : undefined;
     throw new PanewardError("refused", `That prompt of ${name} is no longer waiting, so nothing was done.`, hint);
   }
-  if (!prompt) throw new PanewardError("refused", `${name} is ${state}, and has asked nothing.`);
+  if (!prompt) throw new PanewardError("refused", `${stateSentence(session)}, and has asked nothing.`);
   if (!kinds.includes(prompt.kind)) {
     throw new PanewardError(
       "refused",
@@ -69,12 +69,14 @@ export async function answerPrompt(context: Context, session: Waiting, typed: An
       "Wait for their answer.",
     );
   }
-  if (!isLive(session)) return sent(context, session, await answerAtRest(context, session, answer, words), words);
+  const onScreen = isLive(session) && memories(context.store).get(session.id)?.promptKey;
+  if (!onScreen)
+    return sent(context, session, await answerAtRest(context, session, answer, words), summaryOf(answer, words));
 
   const since = context.store.journal.head();
   const receipt = await submit(context, session, { kind: "answer", promptId: prompt.id, answer });
   if (rejects) await awaitRest(context, session, since);
-  return sent(context, session, receipt, answer.kind === "revise" ? "asked for changes" : words);
+  return sent(context, session, receipt, summaryOf(answer, words));
 }
 
 /** An answer's own words get what a message gets: the limit, and no control characters. */
@@ -92,12 +94,16 @@ function cleaned(answer: Answer): Answer {
 async function answerAtRest(context: Context, session: Waiting, answer: Answer, words: string): Promise<Receipt> {
   const { store, caller } = context;
   const { id, prompt } = session;
+  // The mode that an approved plan goes on in is set as the harness starts.
+  if (answer.kind === "approve" && isLive(session)) await exitSession(context, session, "suspended");
   const ledger = new Ledger(store, id);
   const request = ledger.commit(() => {
     const { state, prompt: current } = ledger.session();
     if (current?.id !== prompt.id) throw new PanewardError("refused", "That prompt has just been answered.");
-    settlePrompt(ledger, caller.role, words);
-    ledger.update(answer.kind === "approve" ? { state, permissionMode: answer.mode } : { state });
+    ledger.emit({ type: "settled", promptId: prompt.id, by: caller.role, answer: words });
+    const next = words === "rejected" ? "idle" : "working";
+    ledger.update({ prompt: null, state: state === "waiting" ? next : state });
+    if (answer.kind === "approve") ledger.update({ permissionMode: answer.mode });
     if (words === "rejected") return undefined;
     const grant = answer.kind === "choose" && grantFor(prompt);
     if (grant) grants(store).set(id, grant, id);
@@ -115,4 +121,9 @@ function asMessage(prompt: Prompt, answer: Answer, words: string): string {
   if (answer.kind === "approve") return "Your plan is approved. Go ahead and implement it.";
   if (answer.kind !== "revise") return "The action that you asked permission for is approved. Run it again, unchanged.";
   return `${prompt.kind === "plan" ? "Revise your plan" : "That action is not allowed"}: ${answer.text}`;
+}
+
+function summaryOf(answer: Answer, words: string): string {
+  if (answer.kind === "revise") return "asked for changes";
+  return answer.kind === "choose" && words !== "rejected" ? `answered "${words}"` : words;
 }

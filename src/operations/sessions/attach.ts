@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { line } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
-import type { Pane, Session } from "../../core/session.ts";
+import { type Pane, type Session, stateSentence } from "../../core/session.ts";
 import { attachCommand } from "../../tmux/client.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { resolveSession, sessionField } from "../resolve.ts";
@@ -30,7 +30,7 @@ export async function sessionWithPane(context: Context, reference?: string): Pro
   if (state === "starting") throw new PanewardError("refused", `${name} is being set up, and has no pane yet.`);
   throw new PanewardError(
     "refused",
-    `${name} is ${state}, so it has no pane. ${reason}`,
+    `${stateSentence(session)}, so it has no pane. ${reason}`,
     `Give it one: acc resume ${name}`,
   );
 }

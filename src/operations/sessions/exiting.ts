@@ -16,6 +16,8 @@ export const exitedSchema = z.object({
   state: z.enum(SESSION_STATES),
   /** False if it was in that state before. */
   changed: z.boolean(),
+  /** Messages that the agent had not read, and now will not. */
+  dropped: z.number(),
   /** The branch of a worktree that may still hold work. */
   keptBranch: z.nullable(z.string()),
 });
@@ -31,6 +33,7 @@ export async function exitSession(
   assertMayDrive(context, stored);
   await ensureWatcher(context, stored);
   const reason = `${into === "ended" ? "Stopped" : "Suspended"} by ${caller.role === "person" ? "you" : caller.role === "paneward" ? "paneward" : "the orchestrator"}.`;
+  const unread = store.inbox.open(id).filter(({ intent }) => intent.kind === "message");
   const changed = store.transaction(() => {
     const session = store.sessions.get(id);
     if (isLive(session)) store.inbox.post(id, { kind: "exit", into, reason }, caller.role);
@@ -56,5 +59,8 @@ export async function exitSession(
     );
   const { worktree } = store.sessions.get(id);
   const kept = holdsWorktree(worktree) && !["merged", "released", "no change"].includes(worktree.state);
-  return { id, name, state, changed, keptBranch: kept ? worktree.branch : null };
+  const dropped = unread.filter((request) =>
+    /refused|unconfirmed/.test(store.inbox.get(request.id)?.status ?? ""),
+  ).length;
+  return { id, name, state, changed, dropped, keptBranch: kept ? worktree.branch : null };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { type Block, line } from "../../core/document.ts";
 import { maskText } from "../../core/secrets.ts";
-import { SESSION_STATES, type Session } from "../../core/session.ts";
+import { SESSION_STATES, type Session, stateSentence } from "../../core/session.ts";
 import { counted, formatTime } from "../../core/text.ts";
 import { peek } from "../../tmux/client.ts";
 import { FRESH_MEMORY, type Memory, memories } from "../../watcher/memory.ts";
@@ -47,7 +47,7 @@ export default defineOperation({
     const section = (heading: string, text: string | null): Block[] =>
       text ? [line(heading, "heading"), { kind: "code", text }] : [];
     return [
-      line(`${name} is ${state}.`, "heading"),
+      line(`${stateSentence({ name, state })}.`, "heading"),
       ...reasons.map((reason) => line(reason)),
       ...section(`What the watcher read${readAt ? ` at ${formatTime(Date.parse(readAt))}` : ""}`, evidence.join("\n")),
       ...section("The screen now", screen),

@@ -22,6 +22,6 @@ export function presentLaunched({ session, delivery, notes }: Launched): Block[]
     line(`In ${cwd}${worktree ? `, on the branch ${worktree.branch}` : ""}`, "muted"),
     ...notes.map((note) => line(note, "muted")),
     ...(held ? [line(`The task has not gone in yet. ${delivery.reason}`, "attention")] : []),
-    ...(held && prompt ? promptBlocks(prompt, name) : []),
+    ...(prompt && (held || !delivery) ? promptBlocks(prompt, name) : []),
   ];
 }

@@ -26,8 +26,7 @@ export function sent({ store }: Context, { id }: Session, receipt: Receipt, summ
 }
 
 export function presentSent({ name, summary, status, reason }: Sent): Block[] {
-  if (status === "held")
-    return [line(`${name}: the message is held, and goes in once that is over. ${reason}`, "attention")];
+  if (status === "held") return [line(`${name}: ${reason} The message is held, and goes in after that.`, "attention")];
   if (status === "queued")
     return [line(`${name}: the message is queued, and the agent reads it at its next step.`, "good")];
   return [line(`${name}: ${reason ?? summary}`, "good")];

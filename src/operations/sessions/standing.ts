@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { type Block, line } from "../../core/document.ts";
 import { formatDuration } from "../../core/duration.ts";
 import type { Report } from "../../core/events.ts";
-import { isLive, type Session } from "../../core/session.ts";
+import { isLive, type Session, stateSentence } from "../../core/session.ts";
 import { counted, formatTime } from "../../core/text.ts";
 import { describeRun } from "../../core/unattended.ts";
 import type { Price } from "../../core/usage.ts";
@@ -110,7 +110,7 @@ export function presentStanding(standing: Standing): Block[] {
   ];
   const until = pausedUntil ? ` until ${formatTime(Date.parse(pausedUntil))}` : "";
   return [
-    line(`${name} ${state === "ended" ? "has" : "is"} ${state}${until}.${reason ? ` ${reason}` : ""}`, "heading"),
+    line(`${stateSentence({ name, state })}${until}.${reason ? ` ${reason}` : ""}`, "heading"),
     { kind: "fields", rows: rows.filter((row): row is [string, string] => Boolean(row[1])) },
     ...(standing.tasks.length > 0 ? taskBlocks(standing.tasks) : []),
     ...(prompt ? promptBlocks(prompt, name) : (standing.decision ?? [])),

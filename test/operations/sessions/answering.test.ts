@@ -90,3 +90,20 @@ test("a message past the limit, or with nothing in it, is refused before anythin
   expect(await outcome("send", { text: " \u200b\r\n" })).toMatch(/^usage: .*empty/);
   expect(store.inbox.open(session.id)).toEqual([]);
 });
+
+test.each([{ planApproval: "delegate" }, { permissionMode: "acceptEdits" }, { force: true }])(
+  "a model cannot resume a person's session with %j",
+  async (input) => {
+    const { call, session } = waiting(permission, { permissionMode: "default" });
+    await expect(call("launch", { task: "Again", resume: session.name, ...input }, model)).rejects.toThrow(
+      /only a person/,
+    );
+  },
+);
+
+test("a held message that a stop drops is counted and announced", async () => {
+  const { call, session, store } = waiting(permission);
+  store.inbox.mark(store.inbox.post(session.id, { kind: "message", text: "For later" }, "person"), "held");
+  expect(await call("stop")).toMatchObject({ dropped: 1 });
+  expect(store.journal.last(session.id, "notice").text).toBe('The message "For later" never went in. Stopped by you.');
+});
