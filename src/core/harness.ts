@@ -32,6 +32,8 @@ export interface Harness {
   install: string;
   versions: { minimum?: string; tested: string[] };
   capabilities: Capability[];
+  /** Said at each launch in a mode that asks, where the program cannot be made to. */
+  caveat?: string;
   /** Variables that would tell the program it runs inside another agent. */
   nestingVariables: RegExp;
   /** Variables that move its settings and logs. */

@@ -8,8 +8,8 @@ export type ReviewTarget =
 
 /** What someone wants done in the pane. Only the session's watcher carries it out. */
 export type Intent =
-  /** One that `answers` a prompt whose pane is gone goes ahead of those that were held behind that prompt. */
-  | { kind: "message"; text: string; answers?: boolean }
+  /** A task, or the answer to a prompt whose pane is gone, goes `first`: ahead of messages that have been waiting. */
+  | { kind: "message"; text: string; first?: boolean }
   | { kind: "answer"; promptId: string; answer: Answer }
   | { kind: "keys"; keys: string[] }
   | { kind: "interrupt" }

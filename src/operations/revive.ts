@@ -1,5 +1,6 @@
 import { PanewardError } from "../core/errors.ts";
 import { isLive, type Session } from "../core/session.ts";
+import type { Store } from "../store/store.ts";
 import { watcherLock } from "../watcher/locks.ts";
 import type { Context } from "./operation.ts";
 
@@ -10,6 +11,11 @@ export async function ensureWatcher(context: Context, session: Session): Promise
   if (!isLive(session) || context.store.locks.isHeld(watcherLock(session.id))) return session;
   const { restartWatcher } = await import("./watchers.ts");
   return restartWatcher(context, session.id);
+}
+
+/** Whether the session has ever had a pane. */
+export function hasStarted(store: Store, { id, conversationId }: Session): boolean {
+  return conversationId !== null || store.journal.last(id, "started") !== undefined;
 }
 
 /** Resolves with the first result of `check` that is not undefined, keeping the session's watcher alive meanwhile. */

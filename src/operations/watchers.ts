@@ -17,6 +17,7 @@ import {
 } from "../watcher/runtime.ts";
 import { adoptPrices } from "./lifecycle/prices.ts";
 import type { Context } from "./operation.ts";
+import { hasStarted } from "./revive.ts";
 
 const WATCHER_START_MS = 30_000;
 
@@ -60,8 +61,9 @@ export async function restartWatcher(context: Context, id: string): Promise<Sess
     await endOrphanedClients();
     if (session.pane) return startWatcher(context, id);
     await removeStrayPane(store.dir, session.name, { ...caller.env, ...session.locations });
-    const crashed = store.journal.last(id, "started") !== undefined;
-    recordEnding(new Ledger(store, id), { into: "ended", crashed, reason: "Its start was cut off." });
+    const crashed = hasStarted(store, session);
+    const reason = crashed ? "Its resume was cut off." : "Its launch was cut off before the agent got the task.";
+    recordEnding(new Ledger(store, id), { into: "ended", crashed, reason });
     return store.sessions.get(id);
   });
 }

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { type Block, line } from "../core/document.ts";
 import { PanewardError, reportError } from "../core/errors.ts";
 import { optional } from "../core/schema.ts";
-import { BUILT_IN_HARNESSES, DEFAULT_HARNESS, loadStage } from "../harness/registry.ts";
+import { DEFAULT_HARNESS, loadStage, STAGED_HARNESSES } from "../harness/registry.ts";
 import { invoke } from "../operations/invoke.ts";
 import { defineOperation } from "../operations/operation.ts";
 import { harnessNamed, requireProgram, versionOf } from "../operations/programs.ts";
@@ -46,7 +46,7 @@ export default defineOperation({
     const harness = await harnessNamed(context, input.harness || (settings.defaultHarness ?? DEFAULT_HARNESS));
     const stage = await loadStage(harness.id);
     if (!stage) {
-      const hint = `These can be rehearsed: ${BUILT_IN_HARNESSES.join(", ")}.`;
+      const hint = `These can be rehearsed: ${STAGED_HARNESSES.join(", ")}.`;
       throw new PanewardError("refused", `paneward cannot point ${harness.title} at a scripted model.`, hint);
     }
     const savedTo = input.save === undefined ? null : resolve(caller.cwd ?? "", input.save);

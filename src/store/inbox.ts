@@ -71,7 +71,7 @@ export class Inbox {
 }
 
 function rank({ intent }: Request): number {
-  return intent.kind === "message" && intent.answers ? 0 : 1;
+  return intent.kind === "message" && intent.first ? 0 : 1;
 }
 
 function parse(row: Row): Request {

@@ -1,10 +1,6 @@
 import { execa } from "execa";
 import { PanewardError } from "../core/errors.ts";
-import type { Environment } from "../core/session.ts";
-
-/** Set inside a hook or an alias, these would turn every command on another repository. */
-const REPOSITORY_VARIABLES =
-  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS)$/;
+import { type Environment, REPOSITORY_VARIABLES } from "../core/session.ts";
 
 /** Settings of the user's that change what a command prints or reaches. */
 const PLAIN_CONFIG = ["core.quotePath=false", "color.ui=never", "log.showSignature=false", "submodule.recurse=false"];

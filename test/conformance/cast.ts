@@ -8,7 +8,7 @@ export { timesTold } from "../../src/rehearsal/model.ts";
 
 export const EXIT = { failed: 1, usage: 2, refused: 4, timedOut: 5 };
 
-const TRAITS = ["subagents", "parallel", "usageLimit", "newConversation", "conversationList"] as const;
+const TRAITS = ["subagents", "parallel", "usageLimit", "newConversation", "conversationList", "liveUsage"] as const;
 type Trait = (typeof TRAITS)[number];
 
 /** Where harnesses differ in ways that are no capability of paneward's. */

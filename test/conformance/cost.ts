@@ -20,7 +20,7 @@ export function cost(cast: Cast) {
     const job = await cast.launch("default", cast.cue({ ...run("echo count"), preface: "Counting.", usage }, ending));
     await cast.scene.model.reached(ending);
     expect(reported()).toMatchObject({ input: 1111, output: 222, cacheRead: 3333 });
-    await expect.poll(() => tokensOf(job)).toEqual(reported());
+    if (!cast.traits.lacks?.includes("liveUsage")) await expect.poll(() => tokensOf(job)).toEqual(reported());
 
     ending.release();
     await job.finished("Counted.");

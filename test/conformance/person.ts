@@ -40,6 +40,8 @@ export function person(cast: Cast) {
     const text = `${cast.cue(say("Heard in copy mode."))}\nwith a second line`;
     await job.send(text);
     await job.finished("Heard in copy mode.");
+    // A harness that is sent no keys leaves the person where they were.
+    await job.tmux("copy-mode", "-q");
     expect(timesTold(await scene.model.heard(text), text)).toBe(1);
   });
 

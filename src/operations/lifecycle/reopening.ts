@@ -50,7 +50,7 @@ export async function reopen(context: Context, past: Past, { fork, rewind, ...in
 
   const forks = Boolean(fork || past.open);
   assertCan(harness, forks ? "fork" : "resume");
-  if (source && (!source.conversationId || !store.journal.last(source.id, "started"))) {
+  if (source && !source.conversationId) {
     throw new PanewardError("refused", `${source.name} has no conversation to fork yet.`);
   }
   const launched = await launchSession(

@@ -9,6 +9,7 @@ import { LAUNCH_STEPS } from "../launch-steps.ts";
 import type { Context } from "../operation.ts";
 import { assertRoom, environmentFor, openPane } from "../panes.ts";
 import { assertCan, harnessNamed, requireProgram } from "../programs.ts";
+import { hasStarted } from "../revive.ts";
 import { freeName } from "../sessions/names.ts";
 import { startWatcher } from "../watchers.ts";
 
@@ -18,6 +19,9 @@ export function resumeSession(context: Context, id: string, change: Partial<Sess
   return store.locks.holding(startLock(id), async () => {
     const resting = store.sessions.get(id);
     if (isLive(resting)) return resting;
+    // Its worktree may be missing or half set up.
+    if (!hasStarted(store, resting))
+      throw new PanewardError("refused", `${resting.name} never started.`, "Launch it again.");
     const harness = await harnessNamed(context, resting.harness);
     assertCan(harness, "resume");
     const program = await requireProgram(context, harness, environmentFor(context, harness, resting));

@@ -107,11 +107,7 @@ async function answerAtRest(context: Context, session: Waiting, answer: Answer, 
     if (words === "rejected") return undefined;
     const grant = answer.kind === "choose" && grantFor(prompt);
     if (grant) grants(store).set(id, grant, id);
-    return store.inbox.post(
-      id,
-      { kind: "message", text: asMessage(prompt, answer, words), answers: true },
-      caller.role,
-    );
+    return store.inbox.post(id, { kind: "message", text: asMessage(prompt, answer, words), first: true }, caller.role);
   });
   return request ? awaitReceipt(context, request) : { status: "delivered", reason: null };
 }

@@ -6,7 +6,7 @@ import { recordEnding } from "../../watcher/ending.ts";
 import { Ledger } from "../../watcher/ledger.ts";
 import type { Context } from "../operation.ts";
 import { assertMayDrive } from "../resolve.ts";
-import { awaitSession, ensureWatcher } from "../revive.ts";
+import { awaitSession, ensureWatcher, hasStarted } from "../revive.ts";
 
 const PATIENCE_MS = 60_000;
 
@@ -16,6 +16,7 @@ export const exitedSchema = z.object({
   state: z.enum(SESSION_STATES),
   /** False if it was in that state before. */
   changed: z.boolean(),
+  resumable: z.boolean(),
   /** Messages that the agent had not read, and now will not. */
   dropped: z.number(),
   /** The branch of a worktree that may still hold work. */
@@ -62,5 +63,13 @@ export async function exitSession(
   const dropped = unread.filter((request) =>
     /refused|unconfirmed/.test(store.inbox.get(request.id)?.status ?? ""),
   ).length;
-  return { id, name, state, changed, dropped, keptBranch: kept ? worktree.branch : null };
+  return {
+    id,
+    name,
+    state,
+    changed,
+    resumable: hasStarted(store, store.sessions.get(id)),
+    dropped,
+    keptBranch: kept ? worktree.branch : null,
+  };
 }

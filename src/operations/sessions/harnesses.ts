@@ -6,6 +6,8 @@ import { loadHarnesses } from "../../harness/registry.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { findProgram, isOlder, versionOf } from "../programs.ts";
 
+const MODELS_SHOWN = 20;
+
 const reportSchema = z.object({
   id: z.string(),
   title: z.string(),
@@ -43,7 +45,7 @@ export default defineOperation({
       line(`All: ${CAPABILITIES.join(", ")}`, "muted"),
       ...harnesses
         .filter(({ models }) => models.length > 0)
-        .map(({ id, models }) => line(`Models of ${id}: ${models.join(", ")}`)),
+        .map(({ id, models }) => line(`Models of ${id}: ${models.slice(0, MODELS_SHOWN).join(", ")}${moreOf(models)}`)),
     ];
   },
 });
@@ -77,4 +79,8 @@ async function reportOn(context: Context, harness: Harness, withModels: boolean)
     models: models ?? [],
     install,
   };
+}
+
+function moreOf({ length }: string[]): string {
+  return length > MODELS_SHOWN ? `, and ${length - MODELS_SHOWN} more (see --json)` : "";
 }

@@ -71,7 +71,7 @@ export async function launchSession(
       }
       // Posted first, the task is delivered even if the launcher does not live to see it.
       if (task !== undefined && !from?.rewind)
-        posted = store.inbox.post(id, { kind: "message", text: message() }, caller.role);
+        posted = store.inbox.post(id, { kind: "message", text: message(), first: true }, caller.role);
       await openPane(context, store.sessions.get(id), harness, program, from ?? null);
     } catch (error) {
       for (const { undo } of results.toReversed()) await undo?.();
@@ -90,7 +90,9 @@ export async function launchSession(
     if (from?.rewind) await submit(context, session, { kind: "rewind", turns: from.rewind });
     if (task !== undefined) delivery = await submit(context, session, { kind: "message", text: message() });
   }
-  return { session: viewOf(store.sessions.get(id)), delivery, notes: results.flatMap(({ notes }) => notes ?? []) };
+  const caveats = harness.caveat && draft.permissionMode !== "bypassPermissions" ? [harness.caveat] : [];
+  const notes = [...caveats, ...results.flatMap((result) => result.notes ?? [])];
+  return { session: viewOf(store.sessions.get(id)), delivery, notes };
 }
 
 function draftSession(input: LaunchInput, context: Context, harness: Harness): Session {

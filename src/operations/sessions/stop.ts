@@ -10,10 +10,10 @@ export default defineOperation({
   output: exitedSchema,
   examples: ["stop", "stop -s fix-auth"],
   run: (input, context) => exitSession(context, resolveSession(context, input.session), "ended"),
-  present: ({ name, changed, dropped, keptBranch }) => [
+  present: ({ name, changed, resumable, dropped, keptBranch }) => [
     line(changed ? `${name} is stopped.` : `${name} had ended already.`, "good"),
     ...(dropped ? [line(`${counted(dropped, "message")} that it had not read went with it.`, "attention")] : []),
-    line(`Its conversation is kept: resume ${name}`, "muted"),
+    ...(resumable ? [line(`Its conversation is kept: resume ${name}`, "muted")] : []),
     ...(keptBranch ? [line(`Any work on ${keptBranch} is kept too: diff -s ${name}`, "muted")] : []),
   ],
 });

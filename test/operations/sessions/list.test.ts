@@ -14,6 +14,9 @@ test("sessions that need someone come first, and old ones are counted", async ()
 
 test("a launch that was cut off before its pane is found and ended", async () => {
   const { add, call } = desk();
-  add({ state: "starting" });
-  expect((await call("list")).sessions).toMatchObject([{ state: "ended", reason: "Its start was cut off." }]);
+  add({ name: "cut", state: "starting" });
+  expect((await call("list")).sessions).toMatchObject([
+    { state: "ended", reason: expect.stringContaining("launch was cut off") },
+  ]);
+  await expect(call("resume", { which: "cut" })).rejects.toThrow("cut never started.");
 });
