@@ -19,7 +19,7 @@ export function pastLimit(
   const spent = spending.reduce((sum, { usd }) => sum + (usd ?? 0), 0);
   if (spent >= budgetUsd) return { kind: "budget", reason: `Stopped at ${budget}, with ${formatUsd(spent)} spent.` };
   const unpriced = spending.find(({ usd }) => usd === null);
-  const advice = "Use a time limit instead.";
+  const advice = "Give it one in the setting modelPrices, or use a time limit instead.";
   return (
     unpriced && {
       kind: "budget",
