@@ -49,8 +49,9 @@ export async function removeWorktree(survey: Survey, { discard }: { discard: boo
   const ref = await keepWork(survey);
   const { submodules, ...aside } = checkout ? await setAside(survey, checkout) : { files: [], submodules: false };
   if (record) {
-    // Unforced, git looks once more for files that came meanwhile. It cannot do so past submodules or exposed copies.
-    const force = discard || submodules || (await survey.dirt()).exposed.length > 0;
+    // Unforced, git looks once more for files that came meanwhile. It cannot do so past submodules, exposed copies
+    // or files that were never checked out.
+    const force = discard || submodules || survey.unfilled || (await survey.dirt()).exposed.length > 0;
     await repo.run(["worktree", "remove", ...(force ? ["--force"] : []), record.path]);
   }
   const tip = overview.local(worktree.branch);

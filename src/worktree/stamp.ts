@@ -9,6 +9,8 @@ export interface Stamp {
   copied: string[];
   /** When provisioning ended: what is older is nobody's work. */
   readyAt: number;
+  /** Set until its files have been checked out. */
+  unfilled?: boolean;
 }
 
 const FILE = "paneward.json";

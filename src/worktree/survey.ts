@@ -53,6 +53,12 @@ export class Survey {
     return !this.checkout && existsSync(this.path);
   }
 
+  /** Its checkout has not finished, or was cut off. To git, every file is then deleted, but that is nobody's work. */
+  get unfilled(): boolean {
+    const { gitDir } = this.worktree;
+    return this.checkout !== null && !existsSync(join(gitDir, "index")) && readStamp(gitDir)?.unfilled === true;
+  }
+
   /** Its HEAD, then its branch if that is elsewhere. */
   get tips(): string[] {
     const tips = [this.record?.head, this.overview.local(this.worktree.branch)];
@@ -75,7 +81,8 @@ export class Survey {
   }
 
   dirt(): Promise<Dirt> {
-    this.#dirt ??= this.checkout ? readDirt(this.checkout, this.worktree.gitDir) : Promise.resolve(noDirt());
+    this.#dirt ??=
+      this.checkout && !this.unfilled ? readDirt(this.checkout, this.worktree.gitDir) : Promise.resolve(noDirt());
     return this.#dirt;
   }
 
@@ -117,7 +124,7 @@ export class Survey {
   /** Looking at every file is most of what a list of worktrees costs, so this looks at as few as will do. */
   async #glimpseDirt(): Promise<boolean> {
     const { checkout, worktree } = this;
-    if (!checkout) return false;
+    if (!checkout || this.unfilled) return false;
     const { gitDir, dirtyFile } = worktree;
     if (dirtyFile && isDirty(await readDirt(checkout, gitDir, {}, [dirtyFile]))) return true;
     return isDirty(await readDirt(checkout, gitDir, REMEMBERING));

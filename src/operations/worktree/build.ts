@@ -29,7 +29,7 @@ export async function build(
     const gitDir = await inTurn(context, repo, "register", () => register(repo, path, branch, hadBranch ? null : from));
     registered = true;
     // Recorded before the slow part, so that one which a killed launch leaves can still be listed and removed.
-    writeStamp(gitDir, { branch, copied: [], readyAt: Date.now() });
+    writeStamp(gitDir, { branch, copied: [], readyAt: Date.now(), unfilled: true });
     sessions.update(sessionId, { cwd, worktree: { ...planned, gitDir } });
     const notes = await furnish(context, { checkout: repo.at(path), gitDir, branch, source, base });
     await mkdir(cwd, { recursive: true });

@@ -18,7 +18,7 @@ export async function restoreWorktree(job: Job, from?: string): Promise<boolean>
   const { worktree } = session;
   const overview = await Overview.read(repo);
   const survey = new Survey(overview, worktree);
-  if (survey.checkout) {
+  if (survey.checkout && !survey.unfilled) {
     const cwd = join(survey.path, relative(worktree.path, session.cwd));
     await mkdir(cwd, { recursive: true });
     if (cwd !== session.cwd)
@@ -42,7 +42,8 @@ export async function restoreWorktree(job: Job, from?: string): Promise<boolean>
   const [head] = survey.tips;
   const own = overview.local(worktree.branch);
   if (head && own && head !== own) await keepCommit(repo, worktree.branch, head);
-  if (survey.record) await repo.run(["worktree", "remove", survey.record.path]);
+  if (survey.record)
+    await repo.run(["worktree", "remove", ...(survey.unfilled ? ["--force"] : []), survey.record.path]);
 
   // After a pull request has merged, only the remote's copy of the base has the work.
   const holds = await Promise.all(survey.bases.map((tip) => repo.isAncestor(worktree.start, tip)));

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { copyFileSync, existsSync, lstatSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { worktreeStep } from "../../../src/operations/worktree/at-launch.ts";
@@ -194,5 +194,36 @@ describe("a resume", () => {
     await scene.git("worktree", "move", agent.worktree.path, moved);
     await worktreeStep.beforeResume?.(agent.session, shop.context());
     expect(agent.session.cwd).toBe(moved);
+  });
+});
+
+describe("a checkout that was cut off", () => {
+  /** As a reboot in mid-checkout leaves it: some files, and no index. */
+  async function cutOff() {
+    const { scene, shop } = await openShop();
+    scene.write(".git/info/attributes", "src/* filter=probe\n");
+    const copy = join(scene.home.root, "stamp");
+    await scene.git("config", "filter.probe.smudge", `cp "$(git rev-parse --git-dir)/paneward.json" ${copy}; cat`);
+    const agent = await shop.start("a");
+    const { gitDir, path } = agent.worktree;
+    copyFileSync(copy, join(gitDir, "paneward.json"));
+    for (const gone of [join(gitDir, "index"), join(path, "src"), join(path, ".env")])
+      rmSync(gone, { recursive: true });
+    return { shop, agent };
+  }
+
+  test("is not offered as the deletion of every file, and is cleaned up", async () => {
+    const { agent } = await cutOff();
+    await agent.finish("failed");
+    expect([agent.reports, await agent.state()]).toEqual([[], "no change"]);
+    await failsWith(agent.call("merge"), "refused", "no changes");
+    await agent.cleanup();
+    expect(agent.exists).toBe(false);
+  });
+
+  test("is made again by a resume", async () => {
+    const { shop, agent } = await cutOff();
+    await worktreeStep.beforeResume?.(agent.session, shop.context());
+    expect([agent.read("src/b.txt"), await agent.git("status", "--porcelain")]).toEqual(["b\n", ""]);
   });
 });
