@@ -16,6 +16,12 @@ export async function keepCommit(repo: Git, branch: string, commit: string): Pro
 
 /** Keeps whatever of a worktree its base lacks, committed or not. Returns the ref, if one was needed. */
 export async function keepWork(survey: Survey): Promise<string | undefined> {
+  const commit = await workAsCommit(survey);
+  return commit && keepCommit(survey.repo, survey.worktree.branch, commit);
+}
+
+/** One commit with whatever of a worktree its base lacks, if there is anything. It changes no file, ref or index. */
+export async function workAsCommit(survey: Survey): Promise<string | undefined> {
   const { repo, checkout, worktree, tips, bases } = survey;
   const [head] = tips;
   const dirt = await survey.dirt();
@@ -27,14 +33,13 @@ export async function keepWork(survey: Survey): Promise<string | undefined> {
     const staged = dirt.restaged.length > 0 && (await snapshotTree(checkout, worktree.gitDir, dirt, dirt.restaged));
     const parents = staged ? [...tips, await commit(staged, tips, "Staged work")] : tips;
     const tree = await snapshotTree(checkout, worktree.gitDir, dirt);
-    return keepCommit(repo, worktree.branch, await commit(tree, parents, UNCOMMITTED));
+    return commit(tree, parents, UNCOMMITTED);
   }
   if (!head || !(await repo.run(["rev-list", "--max-count=1", ...tips, "--not", ...bases, "--"]))) return undefined;
-  const last = tips.length > 1 ? await commit(await repo.treeOf(head), tips, "HEAD and branch") : head;
-  return keepCommit(repo, worktree.branch, last);
+  return tips.length > 1 ? commit(await repo.treeOf(head), tips, "HEAD and branch") : head;
 }
 
-/** In a checkout of what `keepWork` kept, makes the files that were uncommitted so again. */
+/** In a checkout of what `workAsCommit` made, makes the files that were uncommitted so again. */
 export async function uncommitKept(checkout: Git, branch: string): Promise<void> {
   const subject = await checkout.run(["log", "--max-count=1", "--format=%s"]);
   if (subject === `${UNCOMMITTED} of ${branch}`) await checkout.run(["reset", "--quiet", "--intent-to-add", "HEAD^"]);

@@ -7,18 +7,20 @@ import { type Base, currentBase, namedBase } from "../../worktree/base.ts";
 import { Git } from "../../worktree/git.ts";
 import { placeFor, unregister } from "../../worktree/provision.ts";
 import { remotesFor } from "../../worktree/pull-request.ts";
+import { uncommitKept } from "../../worktree/recovery.ts";
 import { findRepository } from "../../worktree/repository.ts";
 import { short } from "../../worktree/wording.ts";
 import type { StepResult } from "../launch-step.ts";
 import type { Context } from "../operation.ts";
 import { build, containerOf } from "./build.ts";
 import { inTurn } from "./job.ts";
+import { originalAt } from "./original.ts";
 import { requireRight } from "./rights.ts";
 
 /** Gives a new session its project and, unless the strategy is `off`, a worktree to work in. */
 export async function createWorktree(
   session: Session,
-  input: { worktree?: WorktreeStrategy; base?: string },
+  input: { worktree?: WorktreeStrategy; base?: string; from?: { fork: boolean } },
   context: Context,
 ): Promise<StepResult> {
   const { store, settings, caller } = context;
@@ -47,10 +49,15 @@ export async function createWorktree(
   if (!repository) return inPlace(`${session.cwd} is not in a git repository`);
   const source = new Git(repository.top, caller.env);
   const repo = source.at(repository.root);
-  const base = input.base === undefined ? await currentBase(source) : await namedBase(source, input.base);
+  // A fork remembers the original's files, and must not land on the original's branch, which goes with its worktree.
+  const original = input.from?.fork && input.base === undefined ? await originalAt(context, repository.top) : undefined;
+  const base: Base | null = original
+    ? { branch: original.worktree.base, commit: original.worktree.start }
+    : await (input.base === undefined ? currentBase(source) : namedBase(source, input.base));
   if (!base) return inPlace(`${repository.top} has no commit yet`);
+  const first = original?.commit ?? base.commit;
   const subfolder = relative(repository.top, await realpath(session.cwd));
-  if (subfolder && (await source.ask(["cat-file", "-t", `${base.commit}:${subfolder}`])) !== "tree") {
+  if (subfolder && (await source.ask(["cat-file", "-t", `${first}:${subfolder}`])) !== "tree") {
     return inPlace(`${session.cwd} holds no file that is committed on ${base.branch ?? "HEAD"}`);
   }
   await requireFeasible(context, repo, input.worktree, base);
@@ -61,22 +68,27 @@ export async function createWorktree(
     state: "active",
     base: base.branch,
     strategy,
-    source: repository.top,
+    source: original?.worktree.source ?? repository.top,
     start: base.commit,
     followed: 0,
   } as const;
   const [notes, dirty] = await Promise.all([
     build(context, repo, session.id, worktree, {
-      from: base.commit,
+      from: first,
       base: base.commit,
       cwd: join(place.path, subfolder),
     }),
-    input.base === undefined && source.ask(["status", "--porcelain", "--untracked-files=no", "--ignore-submodules"]),
+    input.base === undefined &&
+      !original &&
+      source.ask(["status", "--porcelain", "--untracked-files=no", "--ignore-submodules"]),
   ]);
+  if (original) await uncommitKept(repo.at(place.path), original.worktree.branch);
   const from = base.branch ?? `the detached HEAD ${short(base.commit)}`;
   return {
     notes: [
-      `The branch starts from ${from}.`,
+      original
+        ? `It starts with a copy of the work of ${original.name}, for ${from}.`
+        : `The branch starts from ${from}.`,
       ...(base.note ? [base.note] : []),
       ...(dirty ? [`Your uncommitted changes in ${repository.top} are not in the worktree.`] : []),
       ...notes,
@@ -84,7 +96,7 @@ export async function createWorktree(
     instructions: `You are in a git worktree of your own, ${place.path}. Change files only there, and stay on its branch. Unless asked to, do not merge, push or open a pull request: that is decided when you have finished.`,
     async undo() {
       await inTurn(context, repo, "register", () => unregister(repo, place.path));
-      await repo.attempt(["update-ref", "-d", `refs/heads/${place.branch}`, base.commit]);
+      await repo.attempt(["update-ref", "-d", `refs/heads/${place.branch}`]);
     },
   };
 }

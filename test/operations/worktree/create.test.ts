@@ -227,3 +227,21 @@ describe("a checkout that was cut off", () => {
     expect([agent.read("src/b.txt"), await agent.git("status", "--porcelain")]).toEqual(["b\n", ""]);
   });
 });
+
+test("a fork starts with the original's work, and lands on its base without it", async () => {
+  const { scene, shop } = await openShop();
+  const original = await shop.start("original");
+  await original.commit({ "done.txt": "done" });
+  original.write("new/draft.txt", "draft");
+  const cwd = join(original.worktree.path, "new");
+  const fork = await shop.start("fork", { worktree: "ask", from: { fork: true } }, { cwd });
+  expect(fork.worktree).toMatchObject({ base: "main", source: scene.cwd });
+  expect(await fork.git("rev-parse", "HEAD")).toBe(await original.git("rev-parse", "HEAD"));
+  expect(await original.git("status", "--porcelain")).toBe("?? new/");
+
+  await original.call("discard");
+  fork.write("own.txt", "own");
+  await fork.call("merge");
+  expect(["done.txt", "new/draft.txt", "own.txt"].map((path) => scene.read(path))).toEqual(["done", "draft", "own"]);
+  expect(await scene.git("ls-files", ".env")).toBe("");
+});
