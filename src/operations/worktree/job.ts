@@ -4,7 +4,7 @@ import { PanewardError } from "../../core/errors.ts";
 import type { Report } from "../../core/events.ts";
 import { maskEvent } from "../../core/secrets.ts";
 import type { Session } from "../../core/session.ts";
-import type { Worktree } from "../../core/worktree.ts";
+import { holdsWorktree, type Worktree } from "../../core/worktree.ts";
 import { Git } from "../../worktree/git.ts";
 import { Overview } from "../../worktree/overview.ts";
 import { isInside } from "../../worktree/paths.ts";
@@ -23,10 +23,15 @@ export class Job {
 
   constructor(context: Context, session: Session) {
     if (!session.worktree) {
+      const host = context.store.sessions
+        .withWorktrees()
+        .find(({ worktree }) => holdsWorktree(worktree) && isInside(session.cwd, worktree.path));
       throw new PanewardError(
         "refused",
         `${session.name} has no worktree: it works directly in ${session.cwd}.`,
-        "To get one, launch with --worktree ask",
+        host
+          ? `Its changes count as those of ${host.name}: acc diff -s ${host.name}`
+          : "To get one, launch with --worktree ask",
       );
     }
     this.context = context;

@@ -33,6 +33,7 @@ describe("the place", () => {
     const first = await shop.start("first");
     const second = await shop.start("second", { worktree: "off" }, { cwd: join(first.worktree.path, "src") });
     expect(second.session).toMatchObject({ project: scene.cwd, worktree: null });
+    await expect(second.call("diff")).rejects.toMatchObject({ hint: expect.stringContaining("diff -s first") });
   });
 
   test("git variables of a hook that called acc do not redirect it", async () => {
@@ -49,6 +50,7 @@ describe("the place", () => {
     await prepare(scene);
     const agent = await shop.start("a");
     expect(agent.session).toMatchObject({ cwd: scene.cwd, worktree: null });
+    await expect(second.call("diff")).rejects.toMatchObject({ hint: expect.stringContaining("diff -s first") });
     expect(agent.notes[0]).toContain(why);
     await failsWith(shop.start("b", { worktree: "ask" }), "refused", why);
   });
@@ -65,6 +67,7 @@ describe("the place", () => {
     scene.write("notes/todo.txt", "x");
     const agent = await shop.start("a", {}, { cwd: join(scene.cwd, "notes") });
     expect(agent.session).toMatchObject({ cwd: join(scene.cwd, "notes"), worktree: null });
+    await expect(second.call("diff")).rejects.toMatchObject({ hint: expect.stringContaining("diff -s first") });
   });
 });
 
