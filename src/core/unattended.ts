@@ -1,3 +1,6 @@
+import { parseDuration } from "./duration.ts";
+import { PanewardError } from "./errors.ts";
+
 export const GOAL_MODES = ["verifier", "ralph"] as const;
 export type GoalMode = (typeof GOAL_MODES)[number];
 
@@ -85,4 +88,12 @@ export function describeRun({ force, goal, continues, maxContinues, ending }: Un
   if (ending) return ending.reason;
   if (goal) return `A goal, in iteration ${continues + 1} of ${maxContinues + 1}.`;
   return force ? `Force mode, with ${continues} of ${maxContinues} continues used.` : null;
+}
+
+/** A duration of minutes or hours, for which a bare number is no more likely to mean seconds. */
+export function parseSpan(text: string): number {
+  const ms = parseDuration(text);
+  if (/[a-z]/i.test(text)) return ms;
+  const amount = text.trim();
+  throw new PanewardError("usage", `"${amount}" needs a unit.`, `Write ${amount}s, ${amount}m or ${amount}h.`);
 }

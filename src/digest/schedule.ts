@@ -1,7 +1,7 @@
 import { createTask, validateDetailed } from "node-cron";
-import { parseDuration } from "../core/duration.ts";
 import { PanewardError, reportError } from "../core/errors.ts";
 import { straighten } from "../core/typed-text.ts";
+import { parseSpan } from "../core/unattended.ts";
 
 const HINT = 'Give a duration such as 5m, or a cron expression in quotes such as "0 8 * * *".';
 const SHORTEST_MS = 1000;
@@ -25,7 +25,7 @@ export function nextDigestTime(every: string): number {
 
 function interval(text: string): number {
   try {
-    return Math.max(SHORTEST_MS, parseDuration(text));
+    return Math.max(SHORTEST_MS, parseSpan(text));
   } catch (error) {
     throw new PanewardError("usage", reportError(error).message, HINT);
   }

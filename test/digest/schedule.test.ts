@@ -15,7 +15,7 @@ test.each([
   ["3 22 * * *", at(9, 22, 3)],
 ])("%j is next due when it should be", (every, time) => expect(nextDigestTime(every)).toBe(time));
 
-test.each(["", "often", "0", "61 * * * *", "* * *", "0 0 31 2 *"])("%j is refused with an example", (every) => {
+test.each(["", "often", "0", "5", "61 * * * *", "* * *", "0 0 31 2 *"])("%j is refused with an example", (every) => {
   expect(() => nextDigestTime(every)).toThrow(
     expect.objectContaining({ code: "usage", hint: expect.stringContaining("5m") }),
   );

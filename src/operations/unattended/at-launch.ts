@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { formatDuration, parseDuration } from "../../core/duration.ts";
+import { formatDuration } from "../../core/duration.ts";
 import { PanewardError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
 import type { PermissionMode, Session } from "../../core/session.ts";
 import { counted, formatUsd } from "../../core/text.ts";
-import { drivesItself, type Goal, type Unattended } from "../../core/unattended.ts";
+import { drivesItself, type Goal, parseSpan, type Unattended } from "../../core/unattended.ts";
 import { opening } from "../../goal/wording.ts";
 import { digestPlaces } from "../../watcher/duties/unattended/send-digests.ts";
 import type { LaunchStep, StepResult } from "../launch-step.ts";
@@ -58,7 +58,7 @@ export async function beginRun(
   const loops = force || loop !== undefined;
   const budgetUsd = input.budget ?? (loops ? (settings.budgetUsd ?? null) : null);
   const defaultLimit = loops ? settings.timeLimitSec * 1000 : null;
-  const limitMs = input.timeLimit === undefined ? defaultLimit : parseDuration(input.timeLimit);
+  const limitMs = input.timeLimit === undefined ? defaultLimit : parseSpan(input.timeLimit);
   if (budgetUsd === null && limitMs === null) return {};
   if (drivesItself(session.unattended)) {
     const hint = "Send it a message, or change a goal with: acc goal edit";

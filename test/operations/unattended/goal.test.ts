@@ -21,6 +21,7 @@ test.each([
   [["--verify", " ", "x"], "could never fail"],
   [["--promise", "A\nB", "x"], "one line"],
   [["--time-limit", "soon", "x"], "not a duration"],
+  [["--time-limit", "8", "x"], "needs a unit"],
   [["--every", "61 * * * *", "x"], "not a cron expression"],
   [["--instant", "--summary", "x"], "one or the other"],
 ])("goal start %j is refused, and leaves nothing", async (args, message) => {

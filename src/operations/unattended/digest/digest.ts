@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { line } from "../../../core/document.ts";
-import { parseDuration } from "../../../core/duration.ts";
 import { PanewardError } from "../../../core/errors.ts";
 import { optional } from "../../../core/schema.ts";
 import { formatTime } from "../../../core/text.ts";
+import { parseSpan } from "../../../core/unattended.ts";
 import { defineOperation } from "../../operation.ts";
 import { resolveSession } from "../../resolve.ts";
 import { reviveAll } from "../tick/revive-all.ts";
@@ -38,7 +38,7 @@ export default defineOperation({
       const nextAt = scheduleOverview(context, /^\s*off\s*$/i.test(input.every) ? null : input.every);
       return { scope: "schedule" as const, since: Date.now(), sessions: [], nextAt };
     }
-    const asked = input.since === undefined ? undefined : Date.now() - parseDuration(input.since);
+    const asked = input.since === undefined ? undefined : Date.now() - parseSpan(input.since);
     // A session whose watcher died would go on looking as it did then.
     await reviveAll(context);
     if (input.session === undefined) {

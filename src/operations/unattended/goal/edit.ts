@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { parseDuration } from "../../../core/duration.ts";
 import { PanewardError } from "../../../core/errors.ts";
 import { optional } from "../../../core/schema.ts";
 import type { Goal, Unattended } from "../../../core/unattended.ts";
+import { parseSpan } from "../../../core/unattended.ts";
 import { pastLimit } from "../../../goal/limits.ts";
 import { checksOf, goalChanged } from "../../../goal/wording.ts";
 import { spending } from "../../../watcher/duties/unattended/drive-run.ts";
@@ -104,7 +104,7 @@ function edited(session: GoalSession, edit: Edit, context: Context): Unattended 
     ...(old.ending && { ...afresh, deadline: now + settings.timeLimitSec * 1000 }),
     ...(edit.maxIterations !== undefined && { maxContinues: edit.maxIterations - 1 }),
     ...(edit.budget !== undefined && { budgetUsd: edit.budget || null }),
-    ...(edit.timeLimit !== undefined && { deadline: now + parseDuration(edit.timeLimit) }),
+    ...(edit.timeLimit !== undefined && { deadline: now + parseSpan(edit.timeLimit) }),
     goal: editedGoal(old, edit, context),
   };
   const spent = old.ending && pastLimit(run, spending(store, { ...session, unattended: run }), now);
