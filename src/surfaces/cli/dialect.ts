@@ -16,6 +16,12 @@ export const SURFACE_VERBS: CatalogEntry[] = [
   },
   { name: "mcp", summary: "Serve every command as MCP tools on stdio.", group, load: () => import("../mcp/mcp.ts") },
   {
+    name: "acp",
+    summary: "Serve sessions to an editor or acpx as an ACP agent on stdio.",
+    group,
+    load: () => import("../acp/acp.ts"),
+  },
+  {
     name: "exec",
     summary: "Run a JavaScript or TypeScript script over the commands.",
     group,
