@@ -16,6 +16,8 @@ export interface Agent extends Pick<Harness, "id" | "title" | "executables" | "i
   /** It asks to leave plan mode. Of any other agent in plan mode, a turn's last words are the plan. */
   submitsPlans?: boolean;
   compactCommand?: string;
+  /** What the `usage` of a turn's response counts, which differs between agents. Unset, it is not used. */
+  turnUsage?: "turn" | "run";
   /** Said at launch, where paneward cannot make it ask before it acts. */
   caveat?: string;
   /** Variables that hold it to the permission mode. */
@@ -35,6 +37,15 @@ const FULL: Capability[] = [
   "effort",
   "usage",
 ];
+const ASK = { "*": "ask" };
+/** By itself, Kilo Code edits files and runs many commands unasked. */
+const KILO_RULES: Record<PermissionMode, object> = {
+  plan: { bash: ASK, webfetch: "ask", edit: ASK },
+  default: { bash: ASK, webfetch: "ask", edit: ASK },
+  acceptEdits: { bash: ASK, webfetch: "ask" },
+  auto: {},
+  bypassPermissions: {},
+};
 const COPILOT_MODES = "https://agentclientprotocol.com/protocol/session-modes";
 
 export const AGENTS: Agent[] = [
@@ -45,7 +56,8 @@ export const AGENTS: Agent[] = [
     arguments: ["--acp", "--stdio"],
     install: "npm install -g @github/copilot",
     login: "copilot login",
-    capabilities: ["plan", "tasks", "resume", "effort"],
+    capabilities: ["plan", "tasks", "resume", "effort", "usage"],
+    turnUsage: "run",
     // Inherited from an outer Copilot or a shell profile, the first would grant every tool.
     nestingVariables: /^(COPILOT_ALLOW_ALL|COPILOT_CLI)$/,
     locationVariables: ["COPILOT_HOME"],
@@ -58,9 +70,10 @@ export const AGENTS: Agent[] = [
     arguments: ["acp"],
     install: "npm install -g @kilocode/cli",
     login: "kilo auth login",
-    capabilities: ["plan", "tasks", "resume", "usage"],
+    capabilities: ["plan", "tasks", "resume"],
     locationVariables: ["KILO_CONFIG", "KILO_CONFIG_DIR"],
     modes: { plan: "plan", default: "code" },
+    environment: async ({ permissionMode }) => ({ KILO_PERMISSION: JSON.stringify(KILO_RULES[permissionMode]) }),
   },
   {
     id: "opencode-acp",
@@ -75,6 +88,7 @@ export const AGENTS: Agent[] = [
     locationVariables: ["OPENCODE_DB", "OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"],
     modes: { plan: "plan", default: "build", acceptEdits: "build", auto: "build", bypassPermissions: "build" },
     compactCommand: "/compact",
+    turnUsage: "turn",
     // By itself it allows everything. The plugin that guards its TUI guards this mode too.
     environment: async (spec) => (await (await import("../opencode/command.ts")).command(spec)).env,
     onMode: (sessionDir, mode) => writeNote(linkDir(sessionDir), "mode", mode),
@@ -84,7 +98,7 @@ export const AGENTS: Agent[] = [
     title: "Pi",
     executables: ["pi-acp"],
     arguments: [],
-    install: "npm install -g pi-acp @mariozechner/pi-coding-agent",
+    install: "npm install -g pi-acp @earendil-works/pi-coding-agent",
     login: "pi",
     capabilities: ["resume", "effort"],
     locationVariables: ["PI_CODING_AGENT_DIR"],

@@ -14,6 +14,7 @@ const stage: Stage = {
       model: { name: stage.models[0] },
       modelProviders: { openai: stage.models.map((id) => ({ id, envKey: KEY, baseUrl: `${modelUrl}/v1` })) },
       tools: { todoWrite: { enabled: true } },
+      permissions: { allow: ["Agent"] },
       memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
       ui: { enableFollowupSuggestions: false },
       privacy: { usageStatisticsEnabled: false },

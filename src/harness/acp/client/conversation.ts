@@ -8,7 +8,15 @@ import type { Launch, Standing } from "../link.ts";
 import { Desk } from "./desk.ts";
 import { expected } from "./requests.ts";
 import { AgentSession } from "./session.ts";
-import { type Audience, Transcript, type TurnUsage } from "./transcript.ts";
+import { type Audience, Transcript } from "./transcript.ts";
+import { type TurnUsage, turnMeter } from "./turn-usage.ts";
+
+export interface Pane extends Audience {
+  stand(standing: Standing): void;
+  /** Shows how a prompt was answered. */
+  answered(words: string): void;
+  clear(): void;
+}
 
 type Ending = Omit<AgentEvent & { type: "turn_end" }, "type">;
 
@@ -34,27 +42,24 @@ export class Conversation {
   readonly desk: Desk = new Desk(() => this.#publish());
   readonly #peer: ClientContext;
   readonly #agent: Agent;
-  readonly #audience: Audience & { stand(standing: Standing): void };
+  readonly #pane: Pane;
+  readonly #meter: ReturnType<typeof turnMeter>;
   /** The work in hand, then what waits for it. */
   readonly #jobs: Promise<void>[] = [];
   #cancelling: NodeJS.Timeout | undefined;
   #feedback: string | undefined;
   #ownTurn: PromiseWithResolvers<void> | undefined;
 
-  constructor(
-    peer: ClientContext,
-    agent: Agent,
-    launch: Launch,
-    audience: Audience & { stand(standing: Standing): void },
-  ) {
+  constructor(peer: ClientContext, agent: Agent, launch: Launch, pane: Pane) {
     this.cwd = launch.cwd;
     this.#peer = peer;
     this.#agent = agent;
-    this.#audience = audience;
-    this.transcript = new Transcript(audience);
+    this.#meter = turnMeter(agent);
+    this.#pane = pane;
+    this.transcript = new Transcript(pane);
     this.session = new AgentSession(peer, agent, launch, (fact) => {
       if (fact.type === "settings" && fact.model) this.transcript.model = fact.model;
-      audience.tell(fact);
+      pane.tell(fact);
     });
   }
 
@@ -70,7 +75,7 @@ export class Conversation {
   /** `sent` is what the agent gets. */
   say(text: string, sent: string): void {
     this.#enqueue(async () => {
-      this.#audience.tell({ type: "user", text });
+      this.#pane.tell({ type: "user", text });
       this.#end(await this.#turn(sent));
     });
   }
@@ -79,13 +84,16 @@ export class Conversation {
     this.#enqueue(async () => {
       const ending = await this.#prompt(this.#agent.compactCommand ?? "");
       const text = ending.error ?? this.transcript.takeWords();
-      if (text) this.#audience.tell({ type: "notice", level: ending.error ? "warning" : "info", text });
-      if (ending.outcome === "completed") this.#audience.tell({ type: "compacted" });
+      if (text) this.#pane.tell({ type: "notice", level: ending.error ? "warning" : "info", text });
+      if (ending.outcome === "completed") this.#pane.tell({ type: "compacted" });
     });
   }
 
   startAfresh(): void {
-    this.#enqueue(() => this.session.open(null));
+    this.#enqueue(async () => {
+      await this.session.open(null);
+      this.#pane.clear();
+    });
   }
 
   /** Resolves once the work in hand has ended. */
@@ -114,7 +122,12 @@ export class Conversation {
       queueMicrotask(() => this.desk.withdrawAll());
       return denial;
     };
-    return this.desk.ask(prompt, settle, signal);
+    const settleAndShow = (answer: Answer): T => {
+      const response = settle(answer);
+      this.#pane.answered(describeAnswer(prompt, answer));
+      return response;
+    };
+    return this.desk.ask(prompt, settleAndShow, signal);
   }
 
   hear({ sessionId, update }: SessionNotification): void {
@@ -179,7 +192,7 @@ export class Conversation {
     const ending = await this.#peer
       .request("session/prompt", { sessionId: this.session.id ?? "", prompt: [{ type: "text", text }] })
       .then((response) => {
-        this.transcript.countTurn((response as { usage?: TurnUsage }).usage);
+        this.transcript.countTurn(this.#meter((response as { usage?: TurnUsage }).usage));
         return ENDINGS[response.stopReason] ?? ENDINGS.end_turn;
       }, this.#failure);
     // A response can overtake the handlers of the updates that came before it.
@@ -192,7 +205,7 @@ export class Conversation {
 
   #end(ending: Ending): void {
     this.transcript.flush();
-    this.#audience.tell({ type: "turn_end", ...ending });
+    this.#pane.tell({ type: "turn_end", ...ending });
   }
 
   #cancel(): void {
@@ -208,14 +221,14 @@ export class Conversation {
   }
 
   #warn(error: unknown): void {
-    this.#audience.tell({ type: "notice", level: "warning", text: explain(error, this.#agent) });
+    this.#pane.tell({ type: "notice", level: "warning", text: explain(error, this.#agent) });
   }
 
   #publish(): void {
     const asking = this.desk.current;
     const background = this.transcript.background.size > 0 ? "subagent" : undefined;
-    if (asking) this.#audience.stand({ state: "waiting", ...asking });
-    else this.#audience.stand(this.busy ? { state: "working" } : { state: "idle", background });
+    if (asking) this.#pane.stand({ state: "waiting", ...asking });
+    else this.#pane.stand(this.busy ? { state: "working" } : { state: "idle", background });
   }
 }
 

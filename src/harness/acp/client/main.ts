@@ -56,6 +56,8 @@ const conversation: Conversation = new Conversation(running.peer, agent, launch,
   tell,
   stand,
   stream: (text) => terminal.stream(text),
+  answered: (words) => terminal.print(`${painted(words, "┗ ", "yellow")}\n`),
+  clear: () => terminal.clear(),
 });
 
 function log(entry: Entry): void {
@@ -111,6 +113,7 @@ async function main(): Promise<void> {
   const how = await running.ended;
   if (leaving) return;
   conversation.transcript.flush();
+  terminal.stand({ state: "failed", reason: how });
   terminal.print(painted(`${running.lastLines}\n${agent.title} ${how}.`));
   process.exit(1);
 }

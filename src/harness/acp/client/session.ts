@@ -15,7 +15,7 @@ const LISTED_VALUES = 30;
 
 /** The agent's side of the conversation: its id, model, effort and mode. */
 export class AgentSession {
-  /** Undefined while it is being opened. Until then, updates only replay its history. */
+  /** Undefined until it is open. Before that, updates only replay its history. */
   id: string | undefined;
   mode: PermissionMode;
   readonly #peer: ClientContext;
@@ -41,7 +41,6 @@ export class AgentSession {
   }
 
   async open(resume: Launch["resume"]): Promise<void> {
-    this.id = undefined;
     this.#able ??= await this.#initialize();
     const sessionId = await this.#begin(resume);
     const { model, effort } = this.#launch;

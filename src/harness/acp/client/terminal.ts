@@ -8,7 +8,7 @@ const READING_MS = 500;
 const BRACKETED_PASTE = "\x1b[?2004h";
 const HINTS = {
   starting: "Starting…",
-  failed: "Failed.",
+  failed: "",
   working: "Working. Esc interrupts.",
   idle: "Type a message. /new starts afresh, /exit leaves.",
   permission: "Enter allows once; or type a number. Esc rejects.",
@@ -53,7 +53,6 @@ export class Terminal {
     });
     this.#input.on("SIGINT", listener.escape).on("close", listener.end);
     stdout.write(BRACKETED_PASTE);
-    this.print("");
   }
 
   /** Takes text from `display.ts`. */
@@ -69,8 +68,13 @@ export class Terminal {
     clearScreenDown(stdout);
     stdout.write(text + "\n".repeat(rows));
     const hint = HINTS[standing.state === "waiting" ? standing.prompt.kind : standing.state];
-    input.setPrompt(`${styleText("dim", hint)}\n> `);
+    input.setPrompt(hint && `${styleText("dim", hint)}\n> `);
     input.prompt(true);
+  }
+
+  /** Scrolls the screen's text away. */
+  clear(): void {
+    this.print("\n".repeat(process.stdout.rows));
   }
 
   /** Shows the agent's words line by line. */

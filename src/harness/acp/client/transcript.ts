@@ -8,11 +8,6 @@ import { callsOf, inputOf, tasksOf, textOf } from "./tool-calls.ts";
 
 const FAILURE_LENGTH = 4000;
 
-/** A whole turn's tokens, from a part of the protocol that is not stable yet. */
-export type TurnUsage = Partial<
-  Record<`${"input" | "output" | "thought" | "cachedRead" | "cachedWrite"}Tokens`, number>
->;
-
 export interface Audience {
   tell(fact: Fact): void;
   /** The agent's words as they come, ahead of the fact that holds them whole. */
@@ -35,7 +30,6 @@ export class Transcript {
   #words = "";
   #messageId: ContentChunk["messageId"];
   #contextWindow = 0;
-  #countsResponses = false;
 
   constructor(audience: Audience) {
     this.#audience = audience;
@@ -44,7 +38,6 @@ export class Transcript {
   take(update: SessionUpdate): void {
     const tokens = tokensIn(update);
     if (tokens) this.#count(tokens, isOfSubagent(update));
-    this.#countsResponses ||= tokens !== undefined;
     const ended = endedInBackground(update);
     if (ended) this.background.delete(ended);
     else if (!isOfSubagent(update)) this.#read(update);
@@ -73,15 +66,8 @@ export class Transcript {
   }
 
   /** A sum over many responses says nothing about the size of the context, so it is counted like a subagent's. */
-  countTurn(usage: TurnUsage | null | undefined): void {
-    if (!usage || this.#countsResponses) return;
-    const tokens = {
-      input: usage.inputTokens ?? 0,
-      output: (usage.outputTokens ?? 0) + (usage.thoughtTokens ?? 0),
-      cacheRead: usage.cachedReadTokens ?? 0,
-      cacheWrite: usage.cachedWriteTokens ?? 0,
-    };
-    this.#count(tokens, true);
+  countTurn(tokens: Tokens | undefined): void {
+    if (tokens) this.#count(tokens, true);
   }
 
   #read(update: SessionUpdate): void {
