@@ -38,7 +38,7 @@ export class DialogHand {
     return reading.state === "waiting" ? reading.key !== this.#key : reading.state !== "unknown";
   }
 
-  /** Waits for something to be true of the dialog. */
+  /** Waits for something to be true of the dialog while it takes keys. */
   async until<T>(
     what: string,
     check: (dialog: Dialog) => T,
@@ -46,10 +46,15 @@ export class DialogHand {
   ): Promise<NonNullable<Exclude<T, false>>> {
     const replaced = () => this.typist.reading.state === "idle" || this.#otherPrompt();
     const found = () => this.dialog && check(this.dialog);
-    await this.#effect(what, () => found() || replaced(), timeoutMs);
-    const result = found();
-    if (!result) throw refusal("The prompt was closed in the pane before this answer was given.");
-    return result as NonNullable<Exclude<T, false>>;
+    const deaf = () => Date.now() < this.#hearsAt();
+    for (;;) {
+      await this.#effect(what, () => found() || replaced(), timeoutMs);
+      if (replaced()) throw refusal("The prompt was closed in the pane before this answer was given.");
+      // Just after a resize, the screen is tmux's cropping of the old one, and keys are dropped.
+      const result = !deaf() && found();
+      if (result) return result as NonNullable<Exclude<T, false>>;
+      await this.typist.within(this.#hearsAt() - Date.now(), () => !deaf());
+    }
   }
 
   /** Waits for the dialog to close, or for `instead`. */
@@ -60,8 +65,8 @@ export class DialogHand {
   /** Presses a key only if tmux still sees the row that has the focus, or else the hint. */
   async press(key: string): Promise<void> {
     for (;;) {
-      await this.#heard();
       const marker = await this.until("the dialog", (dialog) => this.#marker(dialog));
+      this.#pressedUnder = this.#hearsAt();
       if (await this.typist.pressIfShown(marker, key)) return;
       await this.typist.until("the dialog to be redrawn", () => !this.dialog || this.#marker(this.dialog) !== marker);
     }
@@ -83,7 +88,8 @@ export class DialogHand {
 
   /** Replaces what is in the focused row's text field. `isEmpty` knows the field's placeholder. */
   async fill(text: string, isEmpty: (dialog: Dialog) => boolean): Promise<void> {
-    await this.#heard();
+    await this.until("the dialog", (dialog) => dialog);
+    this.#pressedUnder = this.#hearsAt();
     await emptyField(this.typist, () => !this.dialog || isEmpty(this.dialog));
     // After a backslash, Enter would begin a new line.
     const words = inert(text).trim().replace(/\\$/, "\\ ");
@@ -92,15 +98,6 @@ export class DialogHand {
     if (!(await this.typist.pasteIfShown(marker, words)))
       throw refusal("The dialog changed before the text was typed.");
     await this.until("the text to show in the dialog", (dialog) => !isEmpty(dialog), SLOW_PASTE_MS);
-  }
-
-  /** Waits until the dialog takes keys. */
-  async #heard(): Promise<void> {
-    do {
-      await this.until("the dialog", (dialog) => dialog);
-      await this.typist.within(this.#hearsAt() - Date.now(), () => !this.dialog || Date.now() >= this.#hearsAt());
-    } while (!this.dialog || Date.now() < this.#hearsAt());
-    this.#pressedUnder = this.#hearsAt();
   }
 
   async #effect(what: string, seen: () => unknown, timeoutMs?: number): Promise<void> {

@@ -5,6 +5,8 @@ import { CAPABILITIES, type Command, type Harness, type LaunchSpec } from "../..
 import { conversations } from "./conversations.ts";
 import { configDir, findTranscript, forkMarker } from "./files.ts";
 
+/** Each stands for the newest model of its family. Any full id is passed on too. */
+const MODEL_ALIASES = ["fable", "opus", "sonnet", "haiku"];
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 /** For this run only. In vim mode Escape would not interrupt, and the other renderer lays dialogs out differently. */
 const RUN_SETTINGS = { editorMode: "normal", tui: "fullscreen" };
@@ -14,13 +16,15 @@ const claudeCode: Harness = {
   title: "Claude Code",
   executables: ["claude"],
   install: "npm install -g @anthropic-ai/claude-code",
-  versions: { tested: ["2.1.358"] },
+  // Forms had another layout and other keys in 2.1.330.
+  versions: { minimum: "2.1.345", tested: ["2.1.345", "2.1.358"] },
   capabilities: [...CAPABILITIES],
   nestingVariables:
     /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|EFFORT)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|SKIP_PROMPT_HISTORY|(CHILD|SESSION|MESSAGING|STARTER|PERSONS)_\w+))$/,
   locationVariables: ["CLAUDE_CONFIG_DIR"],
   command,
   conversations,
+  models: async () => MODEL_ALIASES,
 };
 
 async function command(spec: LaunchSpec): Promise<Command> {

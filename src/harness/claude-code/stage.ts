@@ -51,7 +51,8 @@ const stage: Stage = {
 function perform(act: Act, request: ModelRequest): Part[][] {
   const told = [request.system, ...request.userTexts].join("\n");
   const history = JSON.stringify(request.body.messages);
-  const pathOf = (path: string) => resolve(lastMatch(told, /Primary working directory: (.+)/g) ?? ".", path);
+  const pathOf = (path: string) =>
+    resolve(lastMatch(told, /Primary working directory: (.+?)(?: \(was .*\))?$/gm) ?? ".", path);
   // Claude Code changes no file that it has not read.
   const change = (name: string, file_path: string, input: object) => [
     ...(existsSync(file_path) && !history.includes(JSON.stringify({ file_path }).slice(1, -1))
