@@ -1,7 +1,5 @@
 import { lstatSync, type Stats } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Environment } from "../core/session.ts";
 
 /** The folders above a path in a checkout, outermost first: `a/b/c` gives `a` and `a/b`. */
 export function parentsOf(path: string): string[] {
@@ -11,10 +9,6 @@ export function parentsOf(path: string): string[] {
 
 export function isInside(path: string, folder: string): boolean {
   return `${path}/`.startsWith(`${folder}/`);
-}
-
-export function expandHome(path: string, env: Environment): string {
-  return path.replace(/^~(?=\/|$)/, () => env.HOME ?? homedir());
 }
 
 /** What is at a path in a checkout, without following a link there. */

@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { appendFile, mkdir, readFile, realpath, rmdir } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { PanewardError } from "../core/errors.ts";
+import { expandHome } from "../core/home.ts";
 import type { Git } from "./git.ts";
 import { BRANCH_PREFIX } from "./overview.ts";
-import { expandHome } from "./paths.ts";
 import { commonDirOf } from "./repository.ts";
 
 export const SETUP_SCRIPT = ".openclaw/worktree-setup.sh";

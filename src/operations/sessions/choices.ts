@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { PanewardError } from "../../core/errors.ts";
 import type { Harness } from "../../core/harness.ts";
+import { expandHome } from "../../core/home.ts";
 import type { Decider } from "../../core/prompt.ts";
 import type { PermissionMode, PLAN_APPROVALS } from "../../core/session.ts";
 import type { Context } from "../operation.ts";
@@ -11,7 +11,7 @@ import { callingWorker } from "../resolve.ts";
 
 /** The folder named, else the caller's own, else the default one. */
 export function chooseFolder({ caller, settings }: Context, named?: string): string {
-  const expand = (path?: string): string | undefined => path?.replace(/^~(?=\/|$)/, () => caller.env.HOME ?? homedir());
+  const expand = (path?: string): string | undefined => path && expandHome(path, caller.env);
   const base = caller.cwd ?? expand(settings.defaultWorkdir);
   const path = expand(named) ?? ".";
   if (!base && !isAbsolute(path)) {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { homedir } from "node:os";
+import { expandHome } from "../../core/home.ts";
 import { maskText } from "../../core/secrets.ts";
 import type { Environment } from "../../core/session.ts";
 import type { FailedCheck } from "../../core/unattended.ts";
@@ -14,10 +14,7 @@ export async function requiredChecks({ settings, caller }: Context, project: str
   const own = await mainFolder(project, caller.env);
   const listed: string[][] = [];
   for (const { repository, requiredCommands } of repositories) {
-    const folder = await mainFolder(
-      repository.replace(/^~/, () => caller.env.HOME ?? homedir()),
-      caller.env,
-    );
+    const folder = await mainFolder(expandHome(repository, caller.env), caller.env);
     if (folder === own) listed.push(requiredCommands);
   }
   return [...new Set(listed.length > 0 ? listed.flat() : defaultRequiredCommands)];
