@@ -6,8 +6,9 @@ import type { Duty } from "../duty.ts";
 const ERRAND = "follow-worktree";
 
 /** The `seq` of the latest finish, suspension or end, if the session's worktree has yet to be followed through on it. */
-export function unfollowedRest({ journal }: Store, { id, worktree }: Session): number | undefined {
-  if (!holdsWorktree(worktree)) return undefined;
+export function unfollowedRest({ journal }: Store, { id, state, worktree }: Session): number | undefined {
+  // It waits while the agent works, since a compaction ends in no finish of its own.
+  if (!holdsWorktree(worktree) || state === "working") return undefined;
   return journal.tail({
     sessionId: id,
     types: ["finished", "suspended", "ended"],

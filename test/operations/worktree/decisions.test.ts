@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { SESSION_VARIABLE } from "../../../src/core/session.ts";
 import { awaitsDecision } from "../../../src/core/worktree.ts";
+import { watcherLock } from "../../../src/watcher/locks.ts";
 import { failsWith, openShop } from "./shop.ts";
 
 const NEW = { "new.txt": "new\n" };
@@ -209,4 +210,17 @@ test("diff shows a part, and cuts a patch that is too long for its reader", asyn
   expect((await agent.call("diff", { path: ["src"] })).patch).toMatch(/^diff --git a\/src\/b.txt.*-b\n\+c$/s);
   const { patch, truncated } = await agent.call("diff", {}, "orchestrator");
   expect([truncated, patch.length <= 60_000, patch.endsWith("+a line of text")]).toEqual([true, true, true]);
+});
+
+test("a finish that a compaction follows at once is put to the person when that is over", async () => {
+  const { scene, shop } = await openShop();
+  const agent = await shop.worked("a", { "new.txt": "new" });
+  const watcher = scene.store.locks.take(watcherLock(agent.id), 0);
+  scene.store.sessions.update(agent.id, { state: "working" });
+  await agent.finish();
+  expect(agent.reports).toEqual([]);
+  scene.store.sessions.update(agent.id, { state: "idle" });
+  await agent.call("follow-worktree", {}, "paneward");
+  expect(agent.actions.map(({ label }) => label)).toContain("Merge");
+  watcher?.();
 });
