@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { optional } from "../../core/schema.ts";
+import { WORKTREE_STRATEGIES } from "../../core/worktree.ts";
 import { defineOperation } from "../operation.ts";
 import { resolveSession, sessionField } from "../resolve.ts";
 import { launchedSchema, presentLaunched } from "../sessions/launched.ts";
@@ -12,6 +13,10 @@ export default defineOperation({
     session: sessionField,
     task: optional("A first message for the fork.", z.string()),
     ...reopenFields,
+    worktree: optional(
+      "Unset, the fork gets a worktree of its own if the original has one. With off, they share a folder.",
+      z.enum(WORKTREE_STRATEGIES),
+    ),
   }),
   output: launchedSchema,
   positional: "task",

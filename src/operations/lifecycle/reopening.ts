@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { PanewardError } from "../../core/errors.ts";
 import { isLive, PERMISSION_MODES, type Session } from "../../core/session.ts";
+import type { WorktreeStrategy } from "../../core/worktree.ts";
 import { withCaller } from "../context.ts";
 import { LAUNCH_STEPS, stepFields } from "../launch-steps.ts";
 import type { Context } from "../operation.ts";
@@ -62,13 +63,19 @@ export async function reopen(context: Context, past: Past, { fork, rewind, ...in
       model: input.model ?? source?.model ?? undefined,
       effort: input.effort ?? source?.effort ?? undefined,
       permissionMode: input.permissionMode ?? source?.permissionMode,
-      worktree: input.worktree ?? "off",
+      worktree: input.worktree ?? strategyForFork(source),
       from: { conversationId: past.id, fork: forks, title: past.title, rewind },
     },
     source ? withCaller(context, { env: withLocations(context.caller.env, harness, source) }) : context,
   );
   if (!fork && forks) launched.notes.push("The conversation is open elsewhere, so this is a fork of it.");
   return launched;
+}
+
+/** A fork of isolated work is isolated too. It is one of two attempts, so nothing lands it unasked. */
+function strategyForFork(source?: Session): WorktreeStrategy {
+  const strategy = source?.worktree?.strategy ?? "off";
+  return strategy === "auto-merge" || strategy === "auto-pr" ? "ask" : strategy;
 }
 
 async function reopenInPlace(

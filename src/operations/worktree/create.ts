@@ -17,6 +17,10 @@ import { inTurn } from "./job.ts";
 import { originalAt } from "./original.ts";
 import { requireRight } from "./rights.ts";
 
+/** They name no path, because a fork remembers them in another worktree. */
+const INSTRUCTIONS =
+  "Your working folder is in a git worktree of your own. Change files only in that worktree, and stay on its branch. Unless asked to, do not merge, push or open a pull request: that is decided when you have finished.";
+
 /** Gives a new session its project and, unless the strategy is `off`, a worktree to work in. */
 export async function createWorktree(
   session: Session,
@@ -93,7 +97,9 @@ export async function createWorktree(
       ...(dirty ? [`Your uncommitted changes in ${repository.top} are not in the worktree.`] : []),
       ...notes,
     ],
-    instructions: `You are in a git worktree of your own, ${place.path}. Change files only there, and stay on its branch. Unless asked to, do not merge, push or open a pull request: that is decided when you have finished.`,
+    instructions: original
+      ? `${INSTRUCTIONS} Your worktree is now ${place.path}: leave ${original.worktree.path} alone, since another agent works there.`
+      : INSTRUCTIONS,
     async undo() {
       await inTurn(context, repo, "register", () => unregister(repo, place.path));
       await repo.attempt(["update-ref", "-d", `refs/heads/${place.branch}`]);

@@ -85,3 +85,23 @@ test("OpenCode: auto-pr, a failing check's log handed to the stopped agent, and 
   expect([await github.git("show", "main:sum.txt"), github.pulls.length]).toEqual(["2", 1]);
   expect((await job.status()).worktree.state).toBe("merged");
 });
+
+test.each(["claude-code", "codex", "opencode"])("%s: a fork works in a worktree of its own", async (harness) => {
+  const scene = await openScene({ harness, git: true });
+  scene.model.on("draft it", run("echo draft > draft.txt"), say("Drafted."));
+  scene.model.on("another way", run("cat draft.txt > other.txt"), say("Tried."));
+  const job = await scene.launch("draft it", ...UNASKED);
+  const finish = async (session: SessionHandle) => {
+    while ((await session.json("wait")).prompt) await session.acc("approve");
+  };
+  await finish(job);
+  await job.acc("fork", "--name", "other", "another way");
+  const fork = scene.session("other");
+  await finish(fork);
+
+  const filesOf = async (session: SessionHandle) => (await session.json("diff")).changes.files.map(({ path }) => path);
+  expect([await filesOf(job), await filesOf(fork)]).toEqual([["draft.txt"], ["draft.txt", "other.txt"]]);
+  await job.acc("discard");
+  await fork.acc("merge");
+  expect(scene.read("other.txt")).toBe("draft\n");
+});
