@@ -155,6 +155,13 @@ export interface Typist extends Keyboard {
   within<T>(timeoutMs: number, check: () => T): Promise<NonNullable<Exclude<T, false>> | undefined>;
   /** Stores how far the typing got. */
   save(checkpoint: unknown): void;
+  /**
+   * For an answer whose dialog has no field for its text. The request becomes this message once the prompt has closed,
+   * so call it before the closing key, and save no checkpoint after it.
+   */
+  thenSend(text: string): void;
+  /** Stores a person's draft that is set aside, for `restoreDraft`; null once it is back. */
+  keepDraft(draft: string | null): void;
   /** The last checkpoint, if this request was begun before: by a watcher that was killed, or ahead of a hold. */
   readonly checkpoint: unknown;
 }
@@ -183,6 +190,8 @@ export interface Driver {
   send(typist: Typist, text: string): Promise<Delivery>;
   /** Called while `typist.reading` is that prompt; again, after a killed watcher, if it still is. */
   answer(typist: Typist, prompt: PromptContent, answer: Answer): Promise<void>;
+  /** Puts back a kept draft that its message left behind, because a dialog opened or the watcher was killed. */
+  restoreDraft?(typist: Typist, draft: string): Promise<void>;
   interrupt(typist: Typist): Promise<void>;
   /** Asks the program to quit. The watcher waits for the pane to die, and ends what is left. */
   exit(typist: Typist): Promise<void>;

@@ -53,6 +53,12 @@ export class Inbox {
     this.#changed(request.sessionId);
   }
 
+  /** Gives a request other work, not yet begun. It keeps its place, and whoever waits for it waits on. */
+  replace(request: Pick<Request, "id" | "sessionId">, intent: Intent): void {
+    this.#db.run("UPDATE requests SET intent = ?, checkpoint = NULL WHERE id = ?", JSON.stringify(intent), request.id);
+    this.mark(request, "pending");
+  }
+
   saveCheckpoint(id: number, checkpoint: unknown): void {
     this.#db.run("UPDATE requests SET checkpoint = ? WHERE id = ?", JSON.stringify(checkpoint), id);
   }

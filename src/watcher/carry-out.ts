@@ -5,6 +5,7 @@ import { settlePrompt } from "./belief.ts";
 import type { Ledger } from "./ledger.ts";
 import { recordEvent } from "./record.ts";
 import { UNKNOWN_KEY } from "./sight.ts";
+import { sequelIn } from "./typist.ts";
 
 /** How long raw keys, or a turn's end, are given to show. Neither has to. */
 const SHOW_MS = 1000;
@@ -14,6 +15,8 @@ export interface Outcome {
   reason?: string;
   /** Stored in one commit with the status. */
   effect?(): void;
+  /** The request is not over: it goes on as this message. */
+  sequel?: string;
 }
 
 const NOT_YET: Outcome = { status: "pending" };
@@ -34,6 +37,7 @@ export function obstacleTo(request: Request, ledger: Ledger, reading: Reading, l
     const words = prompt?.id === intent.promptId && describeAnswer(prompt, intent.answer);
     return {
       status: "unconfirmed",
+      sequel: sequelIn(request.checkpoint),
       reason: "The watcher was restarted while it answered. The prompt has closed since.",
       // Most likely its keys closed the prompt, so the journal must not say that someone in the pane did.
       effect: () => words && settlePrompt(ledger, request.by, words === "rejected" ? words : `${words} (unconfirmed)`),
@@ -83,7 +87,7 @@ async function answer(
     // Where the plan came after its turn's end, nothing more will be logged.
     if (answer.kind === "reject" && !ledger.memory.turnOpen) ledger.remember({ ending: { outcome: "interrupted" } });
   };
-  return { status: "delivered", effect };
+  return { status: "delivered", effect, sequel: sequelIn(typist.checkpoint) };
 }
 
 async function interrupt({ by }: Request, typist: Typist, driver: Driver, ledger: Ledger): Promise<Outcome> {

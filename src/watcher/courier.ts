@@ -111,10 +111,8 @@ export class Courier {
       const isMessage = request.intent.kind === "message";
       const obstacle = obstacleTo(request, ledger, reading, this.lingersUntil(sight, now) !== undefined);
       if (obstacle && obstacle.status !== "held" && obstacle.status !== "pending") {
-        ledger.commit(() => {
-          obstacle.effect?.();
-          this.#mark(request, obstacle.status, obstacle.reason);
-        });
+        ledger.commit(() => this.#close(request, obstacle));
+        if (obstacle.sequel) return now;
       } else if (isMessage && messageAhead !== undefined) {
         if (messageAhead) this.#mark(request, "held", messageAhead);
       } else if (obstacle) {
@@ -129,7 +127,18 @@ export class Courier {
         );
       }
     }
+    if (open.every(({ status }) => status === "queued")) this.#restoreDraft(sight);
     return retryAt;
+  }
+
+  #restoreDraft({ reading }: Sight): void {
+    const { ledger, driver } = this.#around;
+    const { draft } = ledger.memory;
+    if (!draft || (reading.state !== "idle" && reading.state !== "working")) return;
+    this.#start(null, false, async (typist) => {
+      await driver.restoreDraft?.(typist, draft).catch(() => typist.keepDraft(null));
+      return { status: "delivered" };
+    });
   }
 
   #retryAt(held: { text: string; at: number }, sight: Sight): number {
@@ -142,7 +151,13 @@ export class Courier {
     const saveCheckpoint = (checkpoint: unknown): void => {
       if (request) inbox.saveCheckpoint(request.id, checkpoint);
     };
-    const typist = new PaneTypist({ keyboard, sight, saveCheckpoint }, this.#loggedFor(request), request?.checkpoint);
+    const keepDraft = (draft: string | null): void =>
+      ledger.commit(() => ledger.remember({ draft: draft ?? undefined }));
+    const typist = new PaneTypist(
+      { keyboard, sight, saveCheckpoint, keepDraft },
+      this.#loggedFor(request),
+      request?.checkpoint,
+    );
     if (request) inbox.mark(request, "typing");
     const job = { request, typist, answering };
     const { reading } = sight();
@@ -166,13 +181,17 @@ export class Courier {
     } else if (this.#held?.id === request?.id) this.#held = null;
     // A program that cannot be prepared may be in the wrong mode, so it gets no task.
     if (!request && !answering && !delivered) throw new Unprepared(outcome.reason);
-    ledger.commit(() => {
-      outcome.effect?.();
-      if (!request) return;
-      if (ledger.memory.echoed === request.id) ledger.store.inbox.mark(request, "delivered");
-      else ledger.mark(request, outcome.status, outcome.reason);
-    });
+    ledger.commit(() => (request ? this.#close(request, outcome) : outcome.effect?.()));
     if (answering) this.justAnswered = request;
+  }
+
+  /** For use inside a commit. */
+  #close(request: Request, { status, reason, effect, sequel }: Outcome): void {
+    const { ledger } = this.#around;
+    effect?.();
+    if (sequel) ledger.store.inbox.replace(request, { kind: "message", text: sequel });
+    else if (ledger.memory.echoed === request.id) ledger.mark(request, "delivered");
+    else ledger.mark(request, status, reason);
   }
 
   #release(error?: unknown): void {

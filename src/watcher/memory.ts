@@ -20,6 +20,8 @@ export interface Memory {
   promptKey: string | null;
   /** The request being typed, once its message has shown in the log. */
   echoed: number | null;
+  /** A person's draft that was set aside for a message, until it is back in the box. */
+  draft?: string;
   /** Log records that no reader knew. */
   skipped: number;
   /** Why the session is believed to be in its state, and since when. */

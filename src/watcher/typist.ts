@@ -11,6 +11,12 @@ export interface Desk {
   keyboard: Keyboard;
   sight(): Sight;
   saveCheckpoint(checkpoint: unknown): void;
+  keepDraft?(draft: string | null): void;
+}
+
+/** The message that an answer with this checkpoint still owes. */
+export function sequelIn(checkpoint: unknown): string | undefined {
+  return (checkpoint as { thenSend?: string } | null)?.thenSend;
 }
 
 /** What a driver types with during one attempt at one request. */
@@ -54,6 +60,14 @@ export class PaneTypist implements Typist {
   save(checkpoint: unknown): void {
     this.#desk.saveCheckpoint(checkpoint);
     this.checkpoint = checkpoint;
+  }
+
+  thenSend(text: string): void {
+    this.save({ thenSend: text });
+  }
+
+  keepDraft(draft: string | null): void {
+    this.#desk.keepDraft?.(draft);
   }
 
   async until<T>(what: string, check: () => T, timeoutMs: number = PATIENCE_MS): Promise<Truthy<T>> {
