@@ -1,7 +1,7 @@
 import { readFileSync, watch } from "node:fs";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { runWithPermission, say } from "../src/rehearsal/steps.ts";
+import { held, runWithPermission, say } from "../src/rehearsal/steps.ts";
 import { PaneLink } from "../src/tmux/pane.ts";
 import { ACC } from "../test/rig/programs.ts";
 import { median, p95, type Row, spread } from "./row.ts";
@@ -90,8 +90,12 @@ export async function latencyRows(subject: Subject): Promise<Row[]> {
   const dialogs = { shell: [], baseline: [] };
   for (let turn = 0; turn < DIALOGS; turn++) {
     const [cue, file, reply] = [newMark(), newMark(), newMark()];
-    scene.model.on(cue, runWithPermission(`touch ${file}`), say(reply));
+    const step = held(runWithPermission(`touch ${file}`));
+    scene.model.on(cue, step, say(reply));
     await post(cue);
+    // A TUI holds back a dialog that comes soon after typing, which would give its log a head start.
+    await sleep(1200 + Math.random() * 300);
+    step.release();
     const prompt = await job.prompt("permission");
     const shown = [file, ...prompt.choices.map(({ label }) => label.slice(0, 12))];
     const { at } = await drawn.first(shown);
