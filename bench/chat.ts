@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT } from "../test/rig/programs.ts";
 import { Scene } from "../test/rig/scene.ts";
+import { storeSession } from "../test/store/samples.ts";
 import { Gateway } from "../test/surfaces/openclaw/rig/gateway.ts";
-import { panelessSession } from "../test/surfaces/openclaw/rig/paneless.ts";
 import { median, type Row, spread, timed } from "./row.ts";
 
 const WARM_UP = 5;
@@ -16,7 +16,7 @@ export default async function chatRows(): Promise<Row[]> {
   const gateway = new Gateway(scene);
   try {
     await gateway.open({ autoUpdate: false });
-    panelessSession(scene.store, "subject");
+    storeSession(scene.store, { name: "subject" });
     return [await eventRow(gateway), ...(await statusRows(gateway))];
   } finally {
     await gateway.close();
@@ -34,7 +34,10 @@ async function eventRow(gateway: Gateway): Promise<Row> {
   const { store } = gateway.scene;
   const samples = await sample(MESSAGES, async () => {
     const chat = gateway.chat();
-    const { id } = panelessSession(store, `job${chat.id}`, { origin: { role: "person", depth: 0, route: chat.route } });
+    const { id } = storeSession(store, {
+      name: `job${chat.id}`,
+      origin: { role: "person", depth: 0, route: chat.route },
+    });
     const start = performance.now();
     store.journal.append(id, { type: "assistant", text: "The tests pass." });
     const { at } = await chat.hears("The tests pass.");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { mintButtons, payloadOf, pressOnce, pruneButtons } from "../../../src/surfaces/openclaw/buttons.ts";
-import { temporaryStore } from "./rig/stored.ts";
+import { scratchStore } from "../../store/samples.ts";
 
 function mint(store, ...labels: string[]) {
   const input = { session: "a-long-name-".repeat(20) };
@@ -11,7 +11,7 @@ function mint(store, ...labels: string[]) {
 const tokenOf = (button) => button.value.split(" ").at(-1);
 
 test("a button fits Telegram's 64 bytes, and of two presses at once only one acts", async () => {
-  const store = temporaryStore();
+  const store = scratchStore();
   const [button] = mint(store, "Merge");
   expect(button.value.length).toBeLessThanOrEqual(64);
   const press = () => pressOnce(store, tokenOf(button), async ({ operation }) => operation);
@@ -22,7 +22,7 @@ test("a button fits Telegram's 64 bytes, and of two presses at once only one act
 });
 
 test("a press that fails can be made again, until the button expires", async () => {
-  const store = temporaryStore();
+  const store = scratchStore();
   const token = tokenOf(mint(store, "Merge")[0]);
   const press = () => pressOnce(store, token, () => Promise.reject(new Error("Files are in the way.")));
   await expect(press()).rejects.toThrow("in the way");
@@ -33,12 +33,12 @@ test("a press that fails can be made again, until the button expires", async () 
 });
 
 test("short labels share a row and long ones do not", () => {
-  const buttons = mint(temporaryStore(), "Yes", "Yes, and do not ask again for this command", "No", "Later");
+  const buttons = mint(scratchStore(), "Yes", "Yes, and do not ask again for this command", "No", "Later");
   const rows = payloadOf("", buttons).presentation.blocks.map((row) => row.buttons.length);
   expect(rows).toEqual([1, 1, 2]);
 });
 
 test("a channel that does not bring a press back gets no buttons", () => {
   const actions = [{ label: "Merge", operation: "merge", input: {}, typed: "merge" }];
-  expect(mintButtons(temporaryStore(), { channel: "slack", to: "C1" }, [{ kind: "actions", actions }])).toEqual([]);
+  expect(mintButtons(scratchStore(), { channel: "slack", to: "C1" }, [{ kind: "actions", actions }])).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { Service } from "../../../src/surfaces/openclaw/service.ts";
 import { TOOLS } from "../../../src/surfaces/openclaw/tools/specs.ts";
 import { toolOf } from "../../../src/surfaces/openclaw/tools/tool.ts";
 import { openScene, ROOT } from "../../rig/index.ts";
-import { panelessSession } from "./rig/paneless.ts";
+import { storeSession } from "../../store/samples.ts";
 
 // What the real gateway cannot be made to do on cue: an orchestrator that hangs, a restart in its turn, a repeated id.
 
@@ -44,17 +44,17 @@ async function setUp(pluginConfig = {}) {
 test("the person gets a plan and a branch that the orchestrator sits on", async () => {
   const { store, start, hears } = await setUp({ reviewTimeoutSec: 0.05 });
   start();
-  store.journal.append(panelessSession(store, "job", { origin, prompt }).id, { type: "prompt", prompt });
+  store.journal.append(storeSession(store, { name: "job", origin, prompt }).id, { type: "prompt", prompt });
   await hears(/ran out of time.*Do it\./s);
   const decision = { type: "worktree", urgent: true, delegate: "Review it.", blocks: [line("One file changed")] };
-  store.journal.append(panelessSession(store, "other", { origin }).id, decision);
+  store.journal.append(storeSession(store, { name: "other", origin }).id, decision);
   await hears(/ran out of time\W+One file changed/);
 });
 
 test("a review that a restart cut short goes to the person, and is not run again", async () => {
   const { store, run, start, hears } = await setUp();
   const stop = start();
-  store.journal.append(panelessSession(store, "job", { origin, prompt }).id, { type: "prompt", prompt });
+  store.journal.append(storeSession(store, { name: "job", origin, prompt }).id, { type: "prompt", prompt });
   await expect.poll(() => run).toHaveBeenCalled();
   await stop();
   start();
@@ -64,7 +64,7 @@ test("a review that a restart cut short goes to the person, and is not run again
 
 test("a second gateway on the same store stands by, then takes over", async () => {
   const { store, sent, start, hears } = await setUp();
-  const { id } = panelessSession(store, "job", { origin: { role: "person", depth: 0, route } });
+  const { id } = storeSession(store, { name: "job", origin: { role: "person", depth: 0, route } });
   const stopFirst = start();
   start();
   store.journal.append(id, { type: "ended", reason: "first" });
@@ -80,14 +80,14 @@ test("a form that OpenClaw's model does not answer is handed back to the watcher
   start();
   const questions = [{ text: "Which?", options: [{ label: "This" }], multiple: false, freeText: true }];
   const form = { kind: "question", questions, id: "q1", audience: "paneward" } as const;
-  const { id } = panelessSession(store, "job", { prompt: form, unattended: { force: true, ending: null } });
+  const { id } = storeSession(store, { name: "job", prompt: form, unattended: { force: true, ending: null } });
   store.journal.append(id, { type: "prompt", prompt: form });
   await expect.poll(() => store.records("unanswered").get("q1")).toBe(true);
 });
 
 test("a tool call that is repeated with its id has one effect, and a turn that no owner started has none", async () => {
   const { store, plugin } = await setUp();
-  const { id } = panelessSession(store, "job", { origin, prompt });
+  const { id } = storeSession(store, { name: "job", origin, prompt });
   const respond = toolOf(
     plugin,
     TOOLS.find(({ name }) => name === "agent_respond"),

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { storeSession } from "../../../store/samples.ts";
 import type { Gateway } from "../rig/gateway.ts";
-import { panelessSession } from "../rig/paneless.ts";
 
 export function commands(gateway: Gateway) {
   const { scene } = gateway;
@@ -14,11 +14,12 @@ export function commands(gateway: Gateway) {
   });
 
   test("chat, the shell and `openclaw acc` see the same sessions and settings", async () => {
-    panelessSession(scene.store, "from-elsewhere");
+    storeSession(scene.store, { name: "from-elsewhere" });
     await gateway.chat().say("/agent_sessions").hears("from-elsewhere");
-    const { stdout } = await gateway.cli("acc", "status", "-s", "from-elsewhere", "--json");
-    expect(JSON.parse(stdout)).toMatchObject({ name: "from-elsewhere", state: "suspended" });
-    await expect(gateway.cli("acc", "status", "-s", "nobody")).rejects.toMatchObject({ exitCode: 3 });
+    await expect(gateway.cli("acc", "status", "-s", "from-elsewher")).rejects.toMatchObject({
+      exitCode: 3,
+      stderr: expect.stringMatching(/Did you mean.*from-elsewhere/),
+    });
     expect(scene.store.records("settings").get("plugin")).toEqual({
       defaultWorkdir: scene.cwd,
       defaultWorktreeStrategy: "off",
@@ -27,7 +28,7 @@ export function commands(gateway: Gateway) {
   });
 
   test("the web chat runs commands and gets a followed session's updates", async () => {
-    const session = panelessSession(scene.store, "on-the-web");
+    const session = storeSession(scene.store, { name: "on-the-web" });
     const sessionKey = "agent:main:web";
     const call = (method, params) =>
       gateway.cli("gateway", "call", method, "--json", "--params", JSON.stringify(params));

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { apiError, call, plan, say, write } from "../../../rig/index.ts";
+import { storeSession } from "../../../store/samples.ts";
 import { CODE_MODE_OWNER, type Gateway } from "../rig/gateway.ts";
-import { panelessSession } from "../rig/paneless.ts";
 
 /** The host keeps a plugin's tools behind its tool search. */
 const tool = (id: string, args: object) => call("tool_call", { id, args });
@@ -15,7 +15,7 @@ export function orchestration(gateway: Gateway) {
     const launch = { name: "notes", prompt: "Write the notes", worktree_strategy: "delegate" };
     orchestrator.on("Have oca write notes", tool("agent_launch", launch), say("Started."));
     model.on("Write the notes", plan("1. Write notes.md"), write("notes.md", "Noted\n"), say("Notes written."));
-    const other = panelessSession(scene.store, "bystander");
+    const other = storeSession(scene.store, { name: "bystander" });
     orchestrator.on(
       "1. Write notes.md",
       tool("agent_respond", { ocaSessionId: other.id, message: "Go" }),
@@ -73,7 +73,7 @@ export function orchestration(gateway: Gateway) {
       agentSessionKey: `agent:main:${chat.id}`,
     } as const;
     orchestrator.respond(({ userTexts }) => (userTexts.join().includes(prompt.plan) ? step : undefined));
-    const { id } = panelessSession(scene.store, `review-${chat.id}`, { origin, prompt });
+    const { id } = storeSession(scene.store, { name: `review-${chat.id}`, origin, prompt });
     scene.store.journal.append(id, { type: "prompt", prompt });
     const { text } = await chat.offered("Approve");
     expect(text).toMatch(reason);
@@ -81,7 +81,7 @@ export function orchestration(gateway: Gateway) {
   });
 
   test("under Code Mode, a script gets each tool's details and its structured errors", async () => {
-    panelessSession(scene.store, "scripted");
+    storeSession(scene.store, { name: "scripted" });
     const code = `
       const { result } = await agent_sessions({});
       const { id } = result.sessions.find((session) => session.name === "scripted");

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { line } from "../../../../src/core/document.ts";
 import type { EventBody } from "../../../../src/core/events.ts";
+import { storeSession } from "../../../store/samples.ts";
 import { OTHER_OWNER } from "../rig/chat.ts";
 import type { Gateway } from "../rig/gateway.ts";
-import { panelessSession } from "../rig/paneless.ts";
 
 const FINISHED = { type: "finished", outcome: "completed", result: "" } as const;
 
@@ -13,7 +13,8 @@ export function streaming(gateway: Gateway) {
 
   function stream(name: string, fields = {}) {
     const chat = gateway.chat();
-    const { id } = panelessSession(scene.store, name, {
+    const { id } = storeSession(scene.store, {
+      name,
       origin: { role: "person", depth: 0, route: chat.route },
       ...fields,
     });
@@ -71,7 +72,7 @@ export function streaming(gateway: Gateway) {
   test("an approval typed before the prompt has reached the chat shows it instead", async () => {
     const chat = gateway.chat();
     const prompt = { kind: "plan", plan: "Drop the table.", id: "unseen-plan", audience: "person" } as const;
-    const { id } = panelessSession(scene.store, "unseen", { prompt });
+    const { id } = storeSession(scene.store, { name: "unseen", prompt });
     const offer = await chat.say("/acc approve -s unseen").hears("Drop the table.");
     expect(scene.store.sessions.get(id).prompt).toEqual(prompt);
     await chat.press(offer, "Reject").hears("unseen: rejected");
@@ -87,7 +88,7 @@ export function streaming(gateway: Gateway) {
 
   test("a session from the shell, and a notice of no session, go to the fallback chat", async () => {
     const chat = gateway.chat(OTHER_OWNER);
-    scene.store.journal.append(panelessSession(scene.store, "shell").id, FINISHED);
+    scene.store.journal.append(storeSession(scene.store, { name: "shell" }).id, FINISHED);
     scene.store.deliveries("notice").add("morning", null, { blocks: [line("Good morning")] });
     await chat.hears("shell finished");
     await chat.hears("Good morning");

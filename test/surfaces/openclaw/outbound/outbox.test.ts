@@ -5,8 +5,7 @@ import { promptBlocks } from "../../../../src/render/prompt.ts";
 import { coalesce } from "../../../../src/surfaces/openclaw/outbound/coalesce.ts";
 import { Outbox } from "../../../../src/surfaces/openclaw/outbound/outbox.ts";
 import { wasShown } from "../../../../src/surfaces/openclaw/shown.ts";
-import { panelessSession } from "../rig/paneless.ts";
-import { temporaryStore } from "../rig/stored.ts";
+import { scratchStore, storeSession } from "../../../store/samples.ts";
 
 const route = { channel: "telegram", to: "42" };
 
@@ -14,8 +13,8 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 function setUp() {
-  const store = temporaryStore();
-  const session = panelessSession(store, "job");
+  const store = scratchStore();
+  const session = storeSession(store, { name: "job" });
   const sent = [];
   const faults: string[] = [];
   const send = async (to, payload, quietly) => {
