@@ -1,6 +1,6 @@
 import type { OpenDriver, Reading } from "../../core/harness.ts";
 import type { Screen } from "../../core/terminal.ts";
-import { sendMessage } from "../shared/composer.ts";
+import { restoreDraft, sendMessage } from "../shared/composer.ts";
 import { Rollouts, type RolloutsCursor } from "./log/rollouts.ts";
 import { newThread } from "./log/thread.ts";
 import { accessFor } from "./modes.ts";
@@ -11,6 +11,9 @@ import { composer } from "./typing/composer.ts";
 import { compact, exit, interrupt, review } from "./typing/controls.ts";
 import { rewind } from "./typing/rewind.ts";
 import { setPlanMode } from "./typing/settings.ts";
+
+/** How far the screen may be behind the log. */
+const TUI_LAG_MS = 3000;
 
 const openDriver: OpenDriver = (worker, cursor) => {
   const rollouts = new Rollouts(worker, cursor as RolloutsCursor | null);
@@ -35,6 +38,9 @@ const openDriver: OpenDriver = (worker, cursor) => {
 
     async send(typist, text) {
       if (rollouts.shown?.helper) return { status: "held", reason: "Someone is viewing a subagent in the pane." };
+      // Until the TUI has seen an interrupt, it would both send a message and put it back in the box.
+      const lags = () => rollouts.shown?.thread.running === false && typist.reading.state === "working";
+      await typist.within(TUI_LAG_MS, () => !lags());
       return sendMessage(typist, composer, text);
     },
 
@@ -47,6 +53,7 @@ const openDriver: OpenDriver = (worker, cursor) => {
       }
     },
 
+    restoreDraft: (typist, draft) => restoreDraft(typist, composer, draft),
     interrupt,
     exit,
     compact,

@@ -30,6 +30,7 @@ export function composerOf({ view, queued, dispatch }: Hands): Composer {
     clear: (typist) => dispatch(typist, "prompt.clear"),
     setAside: (typist) => dispatch(typist, "prompt.stash").then(() => true),
     async restore(typist) {
+      if (openBox(typist.screen, view())?.draft !== "") return;
       await dispatch(typist, "prompt.stash.pop");
       // The next message must not take the box for empty.
       await typist.within(REDRAW_MS, () => openBox(typist.screen, view())?.draft !== "");

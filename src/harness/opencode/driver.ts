@@ -4,7 +4,7 @@ import type { Answer, PromptContent } from "../../core/prompt.ts";
 import type { ReviewTarget } from "../../core/request.ts";
 import type { Screen } from "../../core/terminal.ts";
 import type { ToolCall } from "../../core/tool-call.ts";
-import { type Composer, sendMessage } from "../shared/composer.ts";
+import { type Composer, restoreDraft, sendMessage } from "../shared/composer.ts";
 import { composerOf, REDRAW_MS } from "./composer.ts";
 import { Database, type SessionRow } from "./database.ts";
 import { KEYS, linkDir, type Order, readNote, type View, writeNote } from "./link.ts";
@@ -100,6 +100,10 @@ class OpenCodeDriver implements Driver {
     if (order.do !== "settle" || !order.next) return;
     await typist.until("the answer to reach the agent", () => hasLogged(typist, "user"));
     await this.#showAgent(typist, order.next.agent);
+  }
+
+  restoreDraft(typist: Typist, draft: string): Promise<void> {
+    return restoreDraft(typist, this.#composer, draft);
   }
 
   interrupt(typist: Typist): Promise<void> {

@@ -54,8 +54,8 @@ const KEYS_IN_FLIGHT_MS = 2000;
 /** A megabyte of text, on a busy machine. */
 const SLOW_PROGRAM_MS = 60_000;
 /** A draft that has not changed for this long is not being typed. */
-const TYPING_PAUSE_MS = 600;
-const TYPING_PATIENCE = 10;
+const TYPING_PAUSE_MS = 1200;
+const TYPING_PATIENCE = 20;
 
 const DIALOG_IN_THE_WAY = held("A dialog is open in the pane.");
 const DRAFT_IN_THE_WAY = held("Someone's draft is in the pane's input box. Send or clear it there.");
@@ -87,6 +87,14 @@ export async function runCommand(
   if (delivery.status === "held") throw new PanewardError("refused", delivery.reason);
 }
 
+/** Brings back a draft that was set aside. If a dialog comes between, the draft stays kept for the next try. */
+export async function restoreDraft(typist: Typist, composer: Composer, draft: string): Promise<void> {
+  const box = () => composer.read(typist.screen);
+  if (!(await typist.within(KEYS_IN_FLIGHT_MS, box))) return;
+  await composer.restore?.(typist, draft);
+  if (box()) typist.keepDraft(null);
+}
+
 async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<Delivery> {
   const whole = gist(entry.pastes.join(""));
   let progress = (typist.checkpoint ?? { stage: "aside" }) as Progress;
@@ -112,7 +120,7 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
   };
   const finish = async (status: Receipt): Promise<Delivery> => {
     if (progress.draft && composer.restore && (await typist.within(KEYS_IN_FLIGHT_MS, () => box()?.draft === ""))) {
-      await composer.restore(typist, progress.draft);
+      await restoreDraft(typist, composer, progress.draft);
     }
     return { status };
   };
@@ -124,7 +132,7 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
     if (status) return finish(status);
   }
 
-  let current = await settledBox();
+  const current = await settledBox();
   if (!current) return DIALOG_IN_THE_WAY;
 
   if (progress.stage === "submitting" && !unsent()) return confirm();
@@ -134,10 +142,8 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
     if (obstacle) return obstacle;
   }
 
-  current = box();
-  if (!current) return DIALOG_IN_THE_WAY;
   save({ stage: "submitting" });
-  if (await submit(current)) return confirm();
+  if (await submit()) return confirm();
   save({ stage: "pasted" });
   return DIALOG_IN_THE_WAY;
 
@@ -147,8 +153,18 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
     return box();
   }
 
-  function submit({ marker }: InputBox): Promise<boolean> {
-    return typist.pressIfShown(marker, composer.submitKey ?? "Enter");
+  /** False if a dialog is in the way. A marker also goes stale when the box is redrawn, by a paste or a resize. */
+  async function intoBox(type: (marker: string) => Promise<boolean>): Promise<boolean> {
+    for (;;) {
+      const marker = (await settledBox())?.marker;
+      if (marker === undefined) return false;
+      if (await type(marker)) return true;
+      if (!(await typist.within(KEYS_IN_FLIGHT_MS, () => box()?.marker !== marker))) return false;
+    }
+  }
+
+  function submit(): Promise<boolean> {
+    return intoBox(async (marker) => landed() && typist.pressIfShown(marker, composer.submitKey ?? "Enter"));
   }
 
   async function makeRoom(full: InputBox): Promise<Delivery | undefined> {
@@ -161,6 +177,7 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
       if (!resting) return DRAFT_IN_THE_WAY;
       if (resting.draft === "") return undefined;
       save({ draft: resting.draft });
+      if (composer.restore) typist.keepDraft(resting.draft);
       if (!(await composer.setAside?.(typist, resting))) {
         save({ draft: undefined });
         return DRAFT_IN_THE_WAY;
@@ -173,8 +190,7 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
   async function paste(): Promise<Delivery | undefined> {
     save({ stage: "pasting" });
     for (const piece of entry.pastes) {
-      const marker = (await settledBox())?.marker;
-      if (marker === undefined || !(await typist.pasteIfShown(marker, piece))) return DIALOG_IN_THE_WAY;
+      if (!(await intoBox((marker) => typist.pasteIfShown(marker, piece)))) return DIALOG_IN_THE_WAY;
     }
     const mixed = () => !whole.includes(shown(box()?.draft ?? ""));
     await typist.until("the text to show in the input box", () => landed() || blocked() || mixed(), SLOW_PROGRAM_MS);
@@ -190,7 +206,7 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
     const askedAgain = () => unsent() && composer.asksAgain?.(typist.screen) && box();
     await typist.until("the program to take the text", () => decided() || askedAgain(), SLOW_PROGRAM_MS);
     const again = !decided() && askedAgain();
-    if (again && (await submit(again))) await typist.until("the program to take the text", decided, SLOW_PROGRAM_MS);
+    if (again && (await submit())) await typist.until("the program to take the text", decided, SLOW_PROGRAM_MS);
     // Behind a dialog there is no telling whether the text left the box. The next attempt finds out.
     const status = await typist.within(KEYS_IN_FLIGHT_MS, receipt);
     return status ? finish(status) : DIALOG_IN_THE_WAY;

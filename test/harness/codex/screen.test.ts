@@ -103,6 +103,15 @@ describe("a screen in passing", () => {
     expect(lookout.look(cropped, known, 12_001).state).toBe("waiting");
   });
 
+  test("an approval that has lost its question is no other dialog, unless it stays so", () => {
+    const { screen, known } = recorded("approve-command");
+    const closing = replaced(screen, "Would you like to run the following command?", "");
+    const lookout = new Lookout();
+    lookout.look(screen, known, 10_000);
+    expect(lookout.look(closing, known, 60_000).state).toBe("unknown");
+    expect(lookout.look(closing, known, 62_000)).toMatchObject(waiting({ kind: "dialog" }));
+  });
+
   test("a turn that ends with a plan is not idle until its dialog has come and gone", () => {
     const [{ screen: dialog, known }, { screen: idle }] = [recorded("plan"), recorded("idle")];
     const lookout = new Lookout();

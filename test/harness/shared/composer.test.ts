@@ -125,6 +125,19 @@ test("words that a person types into the message are neither sent nor erased", a
   expect(tui).toMatchObject({ box: "hello and mine", submitted: [] });
 });
 
+test("a box that is redrawn between two keys is not taken for a dialog", async () => {
+  const tui = new Tui();
+  const typist = typistAt(tui);
+  const shifting = { ...composer, read: ({ box }) => ({ draft: box, marker: `>${box}` }) };
+  const paste = typist.pasteIfShown;
+  typist.pasteIfShown = (marker, text) => {
+    tui.step();
+    return marker === `>${tui.box}` && paste(marker, text);
+  };
+  expect(await sendMessage(typist, shifting, "one\ntwo")).toEqual({ status: "delivered" });
+  expect(tui.submitted).toEqual(["one\ntwo"]);
+});
+
 test("a message without visible text is refused", () => {
   expect(() => sendMessage(typistAt(new Tui()), composer, " \u200b\x07\n")).toThrow("no visible text");
 });

@@ -15,6 +15,8 @@ export class Lookout {
   #seenPlan: string | undefined;
   #size: string | undefined;
   #resizedAt = 0;
+  /** Since when a prompt that was known has looked like some other menu. */
+  #strangeSince: number | undefined;
 
   look(screen: Screen, logged: Logged, now: number): Reading {
     const size = `${screen.width}x${screen.lines.length}`;
@@ -30,6 +32,11 @@ export class Lookout {
     }
     const isReplaced = reading.state === "waiting" && last.state === "waiting" && reading.key !== last.key;
     if (isReplaced && now < this.#resizedAt + PASSING_MS) return doubt("The pane was resized, which crops a dialog.");
+    if (isReplaced && reading.prompt.kind === "dialog" && last.prompt.kind !== "dialog") {
+      this.#strangeSince ??= now;
+      if (now < this.#strangeSince + PASSING_MS) return doubt("A dialog that closes loses its question first.");
+    }
+    if (reading.state !== "unknown") this.#strangeSince = undefined;
 
     if (reading.state === "waiting" && reading.prompt.kind === "plan") this.#seenPlan = plan?.id;
     if (reading.state !== "unknown") this.#last = { ...reading, approval };

@@ -1,13 +1,11 @@
 import { PanewardError } from "../../../core/errors.ts";
 import type { Typist } from "../../../core/harness.ts";
 import type { Answer, PromptContent } from "../../../core/prompt.ts";
-import { sendMessage } from "../../shared/composer.ts";
 import type { Access } from "../modes.ts";
 import { readApproval } from "../screen/approval.ts";
 import { confirmsGaps, readFormPage } from "../screen/form.ts";
 import { type Menu, readMenu } from "../screen/menu.ts";
 import { PLAN_QUESTION } from "../screen/reading.ts";
-import { composer } from "./composer.ts";
 import { interrupt } from "./controls.ts";
 import { answerAsides, fillForm } from "./forms.ts";
 import { closing, moveFocus, pressAt } from "./press.ts";
@@ -18,6 +16,8 @@ const GO_AHEAD = "Implement the plan.";
 
 /** `access` is what the agent may do now, outside plan mode. */
 export function answer(typist: Typist, prompt: PromptContent, given: Answer, access: Access): Promise<void> {
+  // None of Codex's dialogs has a field for feedback.
+  if (given.kind === "revise") typist.thenSend(given.text);
   if (prompt.kind === "plan") return answerPlan(typist, given, access);
   if (prompt.kind === "permission") return answerApproval(typist, prompt, given);
   if (prompt.kind === "dialog") return answerDialog(typist, prompt, given);
@@ -31,7 +31,6 @@ async function declineForm(typist: Typist, given: Answer): Promise<void> {
   if (given.kind !== "reject" && given.kind !== "revise") throw unfit(given, "form");
   if (confirmsGaps(typist.screen)) await typist.press("Escape");
   await interrupt(typist);
-  if (given.kind === "revise") await tell(typist, given.text);
 }
 
 async function answerPlan(typist: Typist, given: Answer, access: Access): Promise<void> {
@@ -44,11 +43,10 @@ async function answerPlan(typist: Typist, given: Answer, access: Access): Promis
   }
   await pressAt(typist, PLAN_QUESTION, "Escape");
   await typist.until("the plan's dialog to close", closed);
-  if (given.kind === "revise") await tell(typist, given.text);
   if (given.kind === "approve") {
     // The dialog starts the work at once, so it cannot be used where the permissions must change first.
     await leavePlanMode(typist, given.mode);
-    await tell(typist, GO_AHEAD);
+    typist.thenSend(GO_AHEAD);
   }
 }
 
@@ -80,7 +78,6 @@ async function answerApproval(
   if (choices.some(({ label }) => label.includes("tell Codex")))
     await typist.until("the turn to end", () => hasEnded() || typist.reading.state === "idle");
   else if (!hasEnded()) await interrupt(typist);
-  if (given.kind === "revise") await tell(typist, given.text);
 }
 
 /** Some of Codex's menus act on a digit and some only move to it, but all take Enter. */
@@ -102,13 +99,6 @@ async function answerDialog(
     await pressAt(typist, marker(), "Escape");
   } else throw unfit(given, "dialog");
   await typist.until("the dialog to close", () => closed() || !focus());
-}
-
-async function tell(typist: Typist, text: string): Promise<void> {
-  typist.save(null);
-  const delivery = await sendMessage(typist, composer, text);
-  if (delivery.status === "held")
-    throw new Error(`The dialog was closed, but the message was not sent. ${delivery.reason}`);
 }
 
 function unfit({ kind }: Answer, what: string): PanewardError {

@@ -6,6 +6,7 @@ import { hasQueue, readBox } from "../screen/box.ts";
 
 /** Codex attaches a paste that is the path of a picture, in place of its text. */
 const PICTURE = /\.(png|jpe?g|gif|webp)["']?\s*$/i;
+const COMMAND = /^\s*[/!]/;
 /** What can lie above a draft in the history: paneward's message, and pastes that it had to clear. */
 const HISTORY_DEPTH = 5;
 const RECALL_MS = 2000;
@@ -15,10 +16,12 @@ export const composer = {
   submitKey: SUBMIT.tmux,
   collapsed: /\[Pasted\s+Content\s+\d+\s+chars\](\s+#\d+)?/g,
 
-  /** The first space keeps `/` and `!` literal, and the last closes a completion. Codex trims both. */
+  /** A first space keeps `/` and `!` literal, and the last closes a completion. Codex trims both. */
   disarm(text) {
     const cut = text.search(PICTURE) + 1;
-    return cut > 0 ? [` ${text.slice(0, cut)}`, `${text.slice(cut)} `] : [` ${text} `];
+    const pieces = cut > 0 ? [text.slice(0, cut), `${text.slice(cut)} `] : [`${text} `];
+    // A space inside a paste that is folded guards nothing.
+    return COMMAND.test(text) ? [" ", ...pieces] : pieces;
   },
 
   clear: putAway,

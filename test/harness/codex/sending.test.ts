@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { timesTold } from "../../../src/rehearsal/model.ts";
+import { typeInPane } from "../../conformance/person.ts";
+import { runWithPermission, say, sharedScene } from "../../rig/index.ts";
+
+const scene = sharedScene({ harness: "codex" });
+
+test("feedback arrives once though the watcher dies between closing the dialog and sending it", async () => {
+  scene.model.queue(runWithPermission("touch made"), say("Understood."));
+  const job = await scene.launch("Make it", "--permission-mode", "default");
+  const prompt = await job.prompt("permission");
+
+  // What a watcher leaves behind that is killed just after its Escape.
+  process.kill(job.stored.watcherPid, "SIGKILL");
+  const { inbox } = scene.store;
+  const text = "Use another name";
+  const request = inbox.post(
+    job.stored.id,
+    { kind: "answer", promptId: prompt.id, answer: { kind: "revise", text } },
+    "person",
+  );
+  inbox.mark(request, "typing");
+  inbox.saveCheckpoint(request.id, { thenSend: text });
+  await job.tmux("send-keys", "Escape");
+  await expect.poll(() => job.screen()).toContain("interrupted");
+
+  await job.acc("wait");
+  await job.finished("Understood.");
+  expect(timesTold(scene.model.requests.at(-1), text)).toBe(1);
+  expect(job.events("settled")).toMatchObject([{ by: "person" }]);
+  expect(job.events("finished")).toHaveLength(1);
+  expect(scene.read("made")).toBeUndefined();
+});
+
+test("a long message that begins like a command runs nothing", async () => {
+  const rest = "and then some more words\n".repeat(80);
+  const job = await scene.launch(`!touch escaped\n${rest}Last.`, "--permission-mode", "bypassPermissions");
+  await job.send(`/compact ${rest}See shot.png`);
+  expect(timesTold(await scene.model.heard(`/compact ${rest}See shot.png`), `!touch escaped\n${rest}Last.`)).toBe(1);
+  expect(scene.read("escaped")).toBeUndefined();
+});
+
+test("a draft comes back though the watcher dies as the message goes in", async () => {
+  const job = await scene.launch("Begin", "--permission-mode", "default");
+  await job.finished("Done.");
+  await typeInPane(job, "half a thought");
+  const { inbox } = scene.store;
+  const { watcherPid, id } = job.stored;
+  const request = inbox.post(id, { kind: "message", text: "From afar" }, "person");
+  const hasGoneIn = () => inbox.get(request.id).checkpoint?.stage === "submitting";
+  await expect.poll(hasGoneIn, { interval: 1 }).toBe(true);
+  process.kill(watcherPid, "SIGKILL");
+
+  await job.acc("wait");
+  expect(timesTold(await scene.model.heard("From afar"), "half a thought")).toBe(0);
+  await expect.poll(() => job.screen()).toContain("half a thought");
+});
