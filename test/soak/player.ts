@@ -102,8 +102,7 @@ export class Player {
 
   /** Waits for a prompt that has not been seen before, which must be of this kind and show these texts. */
   async prompt<Kind extends Prompt["kind"]>(kind: Kind, ...texts: string[]) {
-    const fresh = () => this.job.events("prompt").find(({ prompt }) => !this.#prompts.includes(prompt.id))?.prompt;
-    const prompt = await this.until("missed", `a ${kind}`, fresh);
+    const prompt = await this.until("missed", `a ${kind}`, () => this.#unseen());
     const shown = JSON.stringify(prompt);
     const same = prompt.kind === kind && texts.every((text) => shown.includes(tokenIn(text)));
     demand(same, "repeated", `Expected a ${kind} with ${texts.map(tokenIn)}, but got ${shown}`);
@@ -114,12 +113,22 @@ export class Player {
     return prompt as Prompt & { kind: Kind };
   }
 
+  /** Codex declines a call by itself if a message comes just before its dialog. The model then gets to `next` unasked. */
+  async isWithdrawn(file: string, next: Step) {
+    await this.until("missed", "a permission", () => this.#unseen() || this.played(next));
+    if (!this.played(next)) return false;
+    const about = this.job.events("prompt").filter((event) => JSON.stringify(event).includes(file));
+    this.#prompts.push(...about.map(({ prompt }) => prompt.id).slice(0, 1));
+    this.tally.add("withdrawn");
+    return true;
+  }
+
   /** Waits until all that was said has arrived and the job is at rest, and judges the conversation so far. */
   async rest() {
     const { id } = this.job.stored;
     const calm = () => {
-      const extra = this.job.events("prompt").find(({ prompt }) => !this.#prompts.includes(prompt.id));
-      demand(!extra, "repeated", `Nothing more was asked, but there is ${JSON.stringify(extra?.prompt)}`);
+      const extra = this.#unseen();
+      demand(!extra, "repeated", `Nothing more was asked, but there is ${JSON.stringify(extra)}`);
       return true;
     };
     await this.until("lost", "every message to reach the model", () => calm() && !this.judge.outstanding);
@@ -157,6 +166,10 @@ export class Player {
     } catch (error) {
       throw new Fault("request", `${verb}: ${error.message}`);
     }
+  }
+
+  #unseen() {
+    return this.job.events("prompt").find(({ prompt }) => !this.#prompts.includes(prompt.id))?.prompt;
   }
 
   #context() {

@@ -99,12 +99,14 @@ export async function permissions(player: Player, traits: Traits) {
   const { dice, author, judge } = player;
   const deeds = dice.several(1, 3, () => author.deed());
   for (const { file } of deeds) judge.forbidden.add(file);
-  const step = await startWork(player, deeds[0].act, ...deeds.slice(1).map(({ act }) => act), player.reply());
+  const later = [...deeds.slice(1).map(({ act }) => act), player.reply()];
+  const step = await startWork(player, deeds[0].act, ...later);
   const racing = dice.chance(0.4) && player.send(author.message());
   await Promise.all([racing, sleep(racing ? dice.moment(500) : 0).then(step.release)]);
 
-  for (const deed of deeds) {
+  for (const [at, deed] of deeds.entries()) {
     const { file, act } = deed;
+    if (await player.isWithdrawn(file, later[at])) continue;
     const prompt = await player.prompt("permission", file, ...(act.kind === "run" ? [act.command] : []));
     if (dice.chance(0.25)) await player.send(dice.chance(0.5) ? `yes ${author.token()}` : author.message());
     const made = () => player.scene.read(file) !== undefined;
