@@ -192,6 +192,11 @@ export interface Driver {
   answer(typist: Typist, prompt: PromptContent, answer: Answer): Promise<void>;
   /** Puts back a kept draft that its message left behind, because a dialog opened or the watcher was killed. */
   restoreDraft?(typist: Typist, draft: string): Promise<void>;
+  /**
+   * Called when a turn has ended with these messages still queued. If the program has put them back in its input box,
+   * this clears it and gives true, and they are sent anew.
+   */
+  takeBack?(typist: Typist, queued: string[]): Promise<boolean>;
   interrupt(typist: Typist): Promise<void>;
   /** Asks the program to quit. The watcher waits for the pane to die, and ends what is left. */
   exit(typist: Typist): Promise<void>;

@@ -43,6 +43,8 @@ export class Courier {
   #answered: { key: string; at: number } | null = null;
   /** The dialog whose automatic answer has been tried. If it stays, a person gets it. */
   #triedKey: string | null = null;
+  /** Since the last turn ended, the driver has looked for queued messages in the input box. */
+  #queueChecked = false;
 
   constructor(around: Surroundings) {
     this.#around = around;
@@ -55,6 +57,7 @@ export class Courier {
   hear(facts: Fact[]): void {
     const logged = this.#job?.typist.logged;
     for (const fact of facts) {
+      if (fact.type === "turn_end") this.#queueChecked = false;
       logged?.push(fact);
       if (this.#held?.logged !== logged) this.#held?.logged.push(fact);
     }
@@ -99,6 +102,8 @@ export class Courier {
       });
     }
 
+    if (this.#takeBack(open, sight)) return undefined;
+
     let retryAt: number | undefined;
     let messageAhead: string | null | undefined;
     for (const request of open) {
@@ -129,6 +134,25 @@ export class Courier {
     }
     if (open.every(({ status }) => status === "queued")) this.#restoreDraft(sight);
     return retryAt;
+  }
+
+  /** Returns whether it has started a job. */
+  #takeBack(open: Request[], { reading }: Sight): boolean {
+    const { ledger, driver } = this.#around;
+    const { inbox } = ledger.store;
+    const queued = ({ status }: Request): boolean => status === "queued";
+    const texts = open.filter(queued).flatMap(({ intent }) => (intent.kind === "message" ? intent.text : []));
+    const atBox = reading.state === "idle" || reading.state === "working";
+    if (!driver.takeBack || this.#queueChecked || texts.length === 0 || ledger.memory.turnOpen || !atBox) return false;
+    this.#queueChecked = true;
+    this.#start(null, false, async (typist) => {
+      const returned = await driver.takeBack?.(typist, texts).catch(() => false);
+      const effect = (): void => {
+        for (const request of inbox.open(ledger.id).filter(queued)) inbox.replace(request, request.intent);
+      };
+      return { status: "delivered", effect: returned ? effect : undefined };
+    });
+    return true;
   }
 
   #restoreDraft({ reading }: Sight): void {

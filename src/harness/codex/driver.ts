@@ -7,7 +7,7 @@ import { accessFor } from "./modes.ts";
 import { Lookout } from "./screen/lookout.ts";
 import { readTitle } from "./screen/title.ts";
 import { answer } from "./typing/answer.ts";
-import { composer } from "./typing/composer.ts";
+import { composer, emptyBox, holdsOnly } from "./typing/composer.ts";
 import { compact, exit, interrupt, review } from "./typing/controls.ts";
 import { rewind } from "./typing/rewind.ts";
 import { setPlanMode } from "./typing/settings.ts";
@@ -18,6 +18,8 @@ const TUI_LAG_MS = 3000;
 const openDriver: OpenDriver = (worker, cursor) => {
   const rollouts = new Rollouts(worker, cursor as RolloutsCursor | null);
   const lookout = new Lookout();
+
+  const running = (): boolean => rollouts.shown?.thread.running !== false;
 
   function look(screen: Screen): Reading {
     const title = readTitle(screen.title);
@@ -39,8 +41,7 @@ const openDriver: OpenDriver = (worker, cursor) => {
     async send(typist, text) {
       if (rollouts.shown?.helper) return { status: "held", reason: "Someone is viewing a subagent in the pane." };
       // Until the TUI has seen an interrupt, it would both send a message and put it back in the box.
-      const lags = () => rollouts.shown?.thread.running === false && typist.reading.state === "working";
-      await typist.within(TUI_LAG_MS, () => !lags());
+      await typist.within(TUI_LAG_MS, () => running() || typist.reading.state !== "working");
       return sendMessage(typist, composer, text);
     },
 
@@ -51,6 +52,14 @@ const openDriver: OpenDriver = (worker, cursor) => {
       if (thread && prompt.kind === "question") {
         thread.asides = thread.asides.filter(({ question }) => !prompt.questions.includes(question));
       }
+    },
+
+    async takeBack(typist, queued) {
+      const returned = (): boolean => holdsOnly(typist.screen, queued);
+      await typist.within(TUI_LAG_MS, () => running() || returned());
+      if (running() || !returned()) return false;
+      await emptyBox(typist);
+      return true;
     },
 
     restoreDraft: (typist, draft) => restoreDraft(typist, composer, draft),

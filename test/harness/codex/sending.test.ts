@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { timesTold } from "../../../src/rehearsal/model.ts";
 import { typeInPane } from "../../conformance/person.ts";
-import { runWithPermission, say, sharedScene } from "../../rig/index.ts";
+import { held, runWithPermission, say, sharedScene } from "../../rig/index.ts";
 
 const scene = sharedScene({ harness: "codex" });
 
@@ -54,4 +54,20 @@ test("a draft comes back though the watcher dies as the message goes in", async 
   await job.acc("wait");
   expect(timesTold(await scene.model.heard("From afar"), "half a thought")).toBe(0);
   await expect.poll(() => job.screen()).toContain("half a thought");
+});
+
+test("queued messages that Codex puts back in its box are sent anew, as text", async () => {
+  const work = held(say("Never said."));
+  scene.model.queue(work);
+  const job = await scene.launch("Work", "--permission-mode", "default");
+  await scene.model.reached(work);
+  const texts = ["!touch returned", "/help me too"];
+  for (const text of texts) await job.send(text);
+  // Like a rejection, and unlike Escape, this ends the turn without sending what is queued.
+  await job.tmux("send-keys", "C-c");
+  await job.finished("Done.");
+  await job.acc("wait");
+  const request = await scene.model.heard(texts[1]);
+  expect(texts.map((text) => timesTold(request, text))).toEqual([1, 1]);
+  expect(scene.read("returned")).toBeUndefined();
 });

@@ -15,7 +15,7 @@ export class Lookout {
   #seenPlan: string | undefined;
   #size: string | undefined;
   #resizedAt = 0;
-  /** Since when a prompt that was known has looked like some other menu. */
+  /** Since when the screen has looked like a menu that no reader knows. */
   #strangeSince: number | undefined;
 
   look(screen: Screen, logged: Logged, now: number): Reading {
@@ -32,9 +32,9 @@ export class Lookout {
     }
     const isReplaced = reading.state === "waiting" && last.state === "waiting" && reading.key !== last.key;
     if (isReplaced && now < this.#resizedAt + PASSING_MS) return doubt("The pane was resized, which crops a dialog.");
-    if (isReplaced && reading.prompt.kind === "dialog" && last.prompt.kind !== "dialog") {
+    if (isMenu(reading) && !isMenu(last) && last.state !== "starting") {
       this.#strangeSince ??= now;
-      if (now < this.#strangeSince + PASSING_MS) return doubt("A dialog that closes loses its question first.");
+      if (now < this.#strangeSince + PASSING_MS) return doubt("A half-drawn approval or reply can look like a menu.");
     }
     if (reading.state !== "unknown") this.#strangeSince = undefined;
 
@@ -42,4 +42,8 @@ export class Lookout {
     if (reading.state !== "unknown") this.#last = { ...reading, approval };
     return reading;
   }
+}
+
+function isMenu(reading: Reading): boolean {
+  return reading.state === "waiting" && reading.prompt.kind === "dialog";
 }
