@@ -42,6 +42,9 @@ export function standingOf(
     if (finish.outcome === "failed") return { verdict: "dead", reason, next: undecided ?? `output -s ${name}` };
     return { verdict: isLive(session) ? "quiet" : "dead", reason: reason ?? "It was interrupted.", next: undecided };
   }
+  if (session.crashed && drivesItself(run)) {
+    return { verdict: "dead", reason: `${session.reason} The next tick sees to its run.`, next: "tick" };
+  }
   if (!isLive(session))
     return { verdict: "dead", reason: session.reason, next: session.crashed ? `resume ${name}` : null };
   if (session.state === "paused") {
