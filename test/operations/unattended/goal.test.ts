@@ -36,6 +36,9 @@ test("a goal that changes nothing stops, whatever its check writes, and an edit 
   expect((await job.event("finished")).reason).toMatch(/^Stopped because 3 iterations in a row changed nothing/);
   expect(await job.json("goal status")).toMatchObject({ state: "failed", ending: "no_progress", iteration: 3 });
 
+  const bare = await scene.attempt("goal", "edit", job.name, "--max-iterations", "20");
+  expect([bare.exitCode, (await job.json("goal status")).goal]).toEqual([2, "go nowhere"]);
+
   const mark = job.mark();
   scene.model.on("make the file", write("fixed", ""), say("Made."));
   await job.acc("goal edit", "make the file");

@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
 import { PanewardError } from "../../../core/errors.ts";
 import { optional } from "../../../core/schema.ts";
-import type { Goal, Unattended } from "../../../core/unattended.ts";
-import { parseSpan } from "../../../core/unattended.ts";
+import { type Goal, parseSpan, type Unattended } from "../../../core/unattended.ts";
 import { pastLimit } from "../../../goal/limits.ts";
 import { checksOf, goalChanged } from "../../../goal/wording.ts";
 import { spending } from "../../../watcher/duties/unattended/drive-run.ts";
@@ -18,6 +17,7 @@ import {
   type GoalSession,
   goalBlocks,
   goalView,
+  hasGoal,
   maxIterationsField,
   resolveGoal,
   viewOf,
@@ -42,6 +42,7 @@ export default defineOperation({
 
   async run({ session: reference, ...edit }, context) {
     const { store, caller } = context;
+    if (reference === undefined && edit.goal !== undefined) refuseLeadingName(context, edit.goal);
     const { id } = await ensureWatcher(context, resolveGoal(context, reference));
     const current = (): GoalSession => store.sessions.get(id) as GoalSession;
     assertMayDrive(context, current());
@@ -65,6 +66,17 @@ export default defineOperation({
   },
   present: goalBlocks,
 });
+
+/** `goal status` and `goal stop` take a bare name, which here would become the goal's text. */
+function refuseLeadingName({ store }: Context, text: string): void {
+  const named = store.sessions.named(text.trim().split(/\s/, 1)[0] ?? "");
+  if (!named || !hasGoal(named)) return;
+  throw new PanewardError(
+    "usage",
+    `It is not clear whether ${named.name} names the goal or begins its new text.`,
+    `Name the goal with -s, as in: acc goal edit -s ${named.name} …`,
+  );
+}
 
 function edited(session: GoalSession, edit: Edit, context: Context): Unattended & { goal: Goal } {
   const { store, settings } = context;
