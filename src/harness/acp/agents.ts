@@ -1,9 +1,10 @@
 import type { Capability, Harness, LaunchSpec } from "../../core/harness.ts";
 import { PERMISSION_MODES, type PermissionMode } from "../../core/session.ts";
 import { linkDir, writeNote } from "../opencode/link.ts";
+import { kiloEnvironment } from "./kilo.ts";
 
 /** What the protocol does not tell about an agent, or tells only once it runs. */
-export interface Agent extends Pick<Harness, "id" | "title" | "executables" | "install" | "capabilities"> {
+export interface Agent extends Pick<Harness, "id" | "title" | "executables" | "install" | "capabilities" | "caveat"> {
   tested?: string[];
   /** Those that make it speak the protocol. */
   arguments: string[];
@@ -18,8 +19,6 @@ export interface Agent extends Pick<Harness, "id" | "title" | "executables" | "i
   compactCommand?: string;
   /** What the `usage` of a turn's response counts, which differs between agents. Unset, it is not used. */
   turnUsage?: "turn" | "run";
-  /** Said at launch, where paneward cannot make it ask before it acts. */
-  caveat?: string;
   /** Variables that hold it to the permission mode. */
   environment?(spec: LaunchSpec): Promise<Record<string, string>>;
   /** Tells what `environment` set up that the mode has changed. */
@@ -37,15 +36,6 @@ const FULL: Capability[] = [
   "effort",
   "usage",
 ];
-const ASK = { "*": "ask" };
-/** By itself, Kilo Code edits files and runs many commands unasked. */
-const KILO_RULES: Record<PermissionMode, object> = {
-  plan: { bash: ASK, webfetch: "ask", edit: ASK },
-  default: { bash: ASK, webfetch: "ask", edit: ASK },
-  acceptEdits: { bash: ASK, webfetch: "ask" },
-  auto: {},
-  bypassPermissions: {},
-};
 const COPILOT_MODES = "https://agentclientprotocol.com/protocol/session-modes";
 
 export const AGENTS: Agent[] = [
@@ -56,7 +46,7 @@ export const AGENTS: Agent[] = [
     arguments: ["--acp", "--stdio"],
     install: "npm install -g @github/copilot",
     login: "copilot login",
-    capabilities: ["plan", "tasks", "resume", "effort", "usage"],
+    capabilities: ["plan", "resume", "effort", "usage"],
     turnUsage: "run",
     // Inherited from an outer Copilot or a shell profile, the first would grant every tool.
     nestingVariables: /^(COPILOT_ALLOW_ALL|COPILOT_CLI)$/,
@@ -73,7 +63,7 @@ export const AGENTS: Agent[] = [
     capabilities: ["plan", "tasks", "resume"],
     locationVariables: ["KILO_CONFIG", "KILO_CONFIG_DIR"],
     modes: { plan: "plan", default: "code" },
-    environment: async ({ permissionMode }) => ({ KILO_PERMISSION: JSON.stringify(KILO_RULES[permissionMode]) }),
+    environment: async (spec) => kiloEnvironment(spec),
   },
   {
     id: "opencode-acp",

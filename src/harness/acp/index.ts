@@ -30,13 +30,14 @@ function switchOf(id: string, { nativeAgents }: Settings): string | undefined {
 
 export function acpHarness(id: string): Harness {
   const agent = agentFor(id);
-  const { title, executables, install, capabilities, tested = [], locationVariables = [] } = agent;
+  const { title, executables, install, capabilities, caveat, tested = [], locationVariables = [] } = agent;
   return {
     id,
     title,
     executables,
     install,
     capabilities,
+    caveat,
     versions: { tested },
     nestingVariables: agent.nestingVariables ?? /^$/,
     locationVariables,

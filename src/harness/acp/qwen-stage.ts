@@ -9,10 +9,15 @@ const stage: Stage = {
   models: ["m1", "m2"],
 
   async setUp({ home, modelUrl }) {
+    const capabilities = {
+      reasoning: { profile: "openai-effort", efforts: ["low", "medium", "high"], defaultEffort: "medium" },
+    };
     const settings = {
       security: { auth: { selectedType: "openai" } },
       model: { name: stage.models[0] },
-      modelProviders: { openai: stage.models.map((id) => ({ id, envKey: KEY, baseUrl: `${modelUrl}/v1` })) },
+      modelProviders: {
+        openai: stage.models.map((id) => ({ id, envKey: KEY, baseUrl: `${modelUrl}/v1`, capabilities })),
+      },
       tools: { todoWrite: { enabled: true } },
       permissions: { allow: ["Agent"] },
       memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },

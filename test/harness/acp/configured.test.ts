@@ -116,6 +116,10 @@ test("a form's fields keep their types, and an answer that does not fit is refus
   expect(await response()).toEqual({ action: "accept", content: { port: 8080, tls: false } });
 });
 
+test("a launch warns that the agent cannot be made to ask", async () => {
+  expect((await scene.json("launch", "--worktree", "off", "hello")).notes.join()).toContain("cannot make it ask");
+});
+
 test("acceptEdits grants plain edits in the folder once each, and asks about the rest", async () => {
   const job = await launch("--permission-mode", "acceptEdits");
   const edit = (path) => request(job, "session/request_permission", permission("edit", { path, content: "x" }));
@@ -125,9 +129,6 @@ test("acceptEdits grants plain edits in the folder once each, and asks about the
     await job.prompt("permission");
     await job.acc("reject");
   }
-  expect(job.events("notice")).toMatchObject([
-    { level: "warning", text: expect.stringContaining("cannot make it ask") },
-  ]);
 });
 
 test("an agent that dies is reported with its last lines, and a message resumes it without its history again", async () => {

@@ -9,11 +9,11 @@ const job = scene.session("build");
 const STORE = { header: "Store", text: "Which store?", options: ["Postgres", "SQLite"] };
 
 function acpx(...args: string[]) {
-  return scene.exec("acpx", ["--agent", `${process.execPath} ${ACC} acp`, "--ttl", "1", ...args], { reject: false });
+  return scene.exec("acpx", ["--agent", `${process.execPath} ${ACC} acp`, "--ttl", "0", ...args], { reject: false });
 }
 
-/** An editor, on the official SDK. It has loaded the session that acpx began. */
-async function editor({ onPermission, onForm, env } = {}) {
+/** An editor, on the official SDK. It has loaded the session that acpx began, by default by its name. */
+async function editor({ onPermission, onForm, env, sessionId = job.name } = {}) {
   const server = scene.exec(process.execPath, [ACC, "acp"], { stdin: "pipe", env: { ...scene.env, ...env } });
   const updates = [];
   const { agent } = client()
@@ -29,7 +29,6 @@ async function editor({ onPermission, onForm, env } = {}) {
     protocolVersion: 1,
     clientCapabilities: onForm && { elicitation: { form: {} } },
   });
-  const sessionId = job.name;
   await agent.request("session/load", { sessionId, cwd: scene.cwd, mcpServers: [] });
   return {
     agent,
@@ -71,8 +70,9 @@ test("a client without forms gets the question as text, and its next prompt is t
 });
 
 test("a loaded session replays its history, streams a turn, and can be cancelled", async () => {
-  const { agent, text, updates, prompt, cancel } = await editor();
-  await expect.poll(text).toMatch(/Built\..*Noted\./s);
+  const [[sessionId]] = scene.store.records("acp").entries();
+  const { agent, text, updates, prompt, cancel } = await editor({ sessionId });
+  await expect.poll(() => text()).toMatch(/Built\..*Noted\./s);
   expect(text("user")).toContain("build it");
   expect((await agent.request("session/list", {})).sessions).toMatchObject([{ sessionId: job.stored.id }]);
 
@@ -117,7 +117,7 @@ test("a permission that is answered elsewhere is withdrawn, and one from somebod
   await job.send("own work");
   await job.prompt("permission");
   await job.acc("approve");
-  await expect.poll(text).toContain("Done by hand.");
+  await expect.poll(() => text()).toContain("Done by hand.");
   expect(requests).toHaveLength(1);
 });
 

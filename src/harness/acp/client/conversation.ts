@@ -6,6 +6,7 @@ import { type Answer, describeAnswer, type PromptContent } from "../../../core/p
 import type { Agent } from "../agents.ts";
 import type { Launch, Standing } from "../link.ts";
 import { Desk } from "./desk.ts";
+import { stopInBackground } from "./qwen.ts";
 import { expected } from "./requests.ts";
 import { AgentSession } from "./session.ts";
 import { type Audience, Transcript } from "./transcript.ts";
@@ -75,6 +76,7 @@ export class Conversation {
   /** `sent` is what the agent gets. */
   say(text: string, sent: string): void {
     this.#enqueue(async () => {
+      this.transcript.flush();
       this.#pane.tell({ type: "user", text });
       this.#end(await this.#turn(sent));
     });
@@ -100,7 +102,10 @@ export class Conversation {
   async interrupt(): Promise<void> {
     this.#feedback = undefined;
     this.#cancel();
-    this.transcript.background.clear();
+    for (const [callId, tool] of this.transcript.background) {
+      this.#peer.request(...stopInBackground(this.session.id, tool)).catch((error) => this.#warn(error));
+      this.transcript.endBackground(callId);
+    }
     this.desk.withdrawAll();
     this.#publish();
     await this.#jobs[0];

@@ -97,9 +97,7 @@ async function main(): Promise<void> {
     (ack, outcome) => log({ ack, outcome }),
   );
   terminal.print(painted(`${agent.title} in ${launch.cwd}${launch.resume ? ", resumed" : ""}`, "", "bold"));
-  if (agent.caveat && launch.permissionMode !== "bypassPermissions") {
-    tell({ type: "notice", level: "warning", text: agent.caveat });
-  }
+  if (agent.caveat) note(agent.caveat);
   try {
     await conversation.open(launch.resume);
     ready = true;

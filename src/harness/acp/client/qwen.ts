@@ -2,7 +2,8 @@
 import type { SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import type { Question, QuestionAnswer } from "../../../core/prompt.ts";
 import type { Tokens } from "../../../core/usage.ts";
-import { inputOf } from "./tool-calls.ts";
+import { recordsForward } from "../../shared/jsonl.ts";
+import { inputOf, textOf } from "./tool-calls.ts";
 
 /** Its questions then come as permission requests, which unlike its forms take free text and may be skipped. */
 export const QWEN_CAPABILITIES = { "qwen.structuredQuestions": true };
@@ -39,8 +40,25 @@ export function answersFor(questions: Question[], answers: QuestionAnswer[]): Re
 /** It reports each response as it ends, and counts cached tokens as input too. */
 export function tokensIn({ _meta }: SessionUpdate): Tokens | undefined {
   if (!_meta?.usage) return undefined;
-  const { inputTokens = 0, outputTokens = 0, cachedReadTokens = 0 } = _meta.usage as Record<string, number>;
-  return { input: inputTokens - cachedReadTokens, output: outputTokens, cacheRead: cachedReadTokens, cacheWrite: 0 };
+  const { inputTokens, outputTokens, cachedReadTokens } = _meta.usage as Record<string, number>;
+  return tokensOf(inputTokens, outputTokens, cachedReadTokens);
+}
+
+/** The responses of a subagent in the background are only in its own log, which the call that started it names. */
+export function* tokensInBackground(tool: ToolCallUpdate): Generator<Tokens> {
+  const log = /^output_file: (.+\.jsonl) /m.exec(textOf(tool))?.[1];
+  for (const { usageMetadata } of log ? recordsForward<{ usageMetadata?: Record<string, number> }>(log) : []) {
+    if (!usageMetadata) continue;
+    yield tokensOf(
+      usageMetadata.promptTokenCount,
+      usageMetadata.candidatesTokenCount,
+      usageMetadata.cachedContentTokenCount,
+    );
+  }
+}
+
+function tokensOf(prompt = 0, output = 0, cacheRead = 0): Tokens {
+  return { input: prompt - cacheRead, output, cacheRead, cacheWrite: 0 };
 }
 
 export function startsInBackground({ rawOutput }: ToolCallUpdate): boolean {
@@ -48,8 +66,17 @@ export function startsInBackground({ rawOutput }: ToolCallUpdate): boolean {
   return type === "task_execution" && status === "background";
 }
 
+/** The request that stops a subagent in the background, which outlives a cancelled turn. */
+export function stopInBackground(
+  sessionId: string | undefined,
+  tool: ToolCallUpdate,
+): [method: string, params: object] {
+  const taskId = /^task_id: (\S+)/m.exec(textOf(tool))?.[1];
+  return ["qwen/control/session/task/cancel", { sessionId, taskId, taskKind: "agent" }];
+}
+
 /** The call whose background work this update says has ended. */
 export function endedInBackground({ _meta }: SessionUpdate): string | undefined {
-  if (_meta?.source !== "background_task_completed") return undefined;
+  if (_meta?.source !== "background_task_completed" && _meta?.source !== "background_notification") return undefined;
   return (_meta.backgroundTask as { toolUseId?: string } | undefined)?.toolUseId;
 }

@@ -10,7 +10,8 @@ export function callsOf(tool: ToolCallUpdate): ToolCall[] {
     names.map((name) => input[name]).find((value) => typeof value === "string");
   const title = tool.title ?? tool.name ?? "tool";
   const path = field("file_path", "filePath", "path") ?? tool.locations?.[0]?.path;
-  const command = field("command");
+  // Pi gives a command only as the title.
+  const command = tool.rawInput === undefined ? tool.title : field("command");
   const url = field("url");
   const [before, after] = [field("old_string", "oldString", "old_str"), field("new_string", "newString", "new_str")];
   const content = field("content", "file_text");

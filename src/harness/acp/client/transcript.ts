@@ -3,7 +3,7 @@ import type { ContentChunk, SessionUpdate, ToolCallUpdate } from "@agentclientpr
 import type { Fact } from "../../../core/harness.ts";
 import { cut } from "../../../core/text.ts";
 import type { Tokens } from "../../../core/usage.ts";
-import { endedInBackground, startsInBackground, tokensIn } from "./qwen.ts";
+import { endedInBackground, startsInBackground, tokensIn, tokensInBackground } from "./qwen.ts";
 import { callsOf, inputOf, tasksOf, textOf } from "./tool-calls.ts";
 
 const FAILURE_LENGTH = 4000;
@@ -24,7 +24,7 @@ interface Call {
 export class Transcript {
   model = "unknown";
   /** The calls whose subagents work on after the turn. */
-  readonly background = new Set<string>();
+  readonly background = new Map<string, ToolCallUpdate>();
   readonly #audience: Audience;
   readonly #calls = new Map<string, Call>();
   #words = "";
@@ -39,7 +39,7 @@ export class Transcript {
     const tokens = tokensIn(update);
     if (tokens) this.#count(tokens, isOfSubagent(update));
     const ended = endedInBackground(update);
-    if (ended) this.background.delete(ended);
+    if (ended) this.endBackground(ended);
     else if (!isOfSubagent(update)) this.#read(update);
     else if ("toolCallId" in update) this.#track(update).told = [];
   }
@@ -50,6 +50,12 @@ export class Transcript {
     this.#announce(call);
     this.flush();
     return call.tool;
+  }
+
+  endBackground(callId: string): void {
+    const tool = this.background.get(callId);
+    this.background.delete(callId);
+    for (const tokens of tool ? tokensInBackground(tool) : []) this.#count(tokens, true);
   }
 
   /** Takes the words that have not been told yet. */
@@ -121,7 +127,7 @@ export class Transcript {
     for (const callId of call.told ?? []) tell({ type: "tool_result", callId, ok, output });
     const tasks = ok && tasksOf(tool);
     if (tasks) tell({ type: "tasks", tasks });
-    if (startsInBackground(tool)) this.background.add(tool.toolCallId);
+    if (startsInBackground(tool)) this.background.set(tool.toolCallId, tool);
   }
 
   #track(update: ToolCallUpdate): Call {
