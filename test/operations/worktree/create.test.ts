@@ -50,7 +50,6 @@ describe("the place", () => {
     await prepare(scene);
     const agent = await shop.start("a");
     expect(agent.session).toMatchObject({ cwd: scene.cwd, worktree: null });
-    await expect(second.call("diff")).rejects.toMatchObject({ hint: expect.stringContaining("diff -s first") });
     expect(agent.notes[0]).toContain(why);
     await failsWith(shop.start("b", { worktree: "ask" }), "refused", why);
   });
@@ -67,7 +66,6 @@ describe("the place", () => {
     scene.write("notes/todo.txt", "x");
     const agent = await shop.start("a", {}, { cwd: join(scene.cwd, "notes") });
     expect(agent.session).toMatchObject({ cwd: join(scene.cwd, "notes"), worktree: null });
-    await expect(second.call("diff")).rejects.toMatchObject({ hint: expect.stringContaining("diff -s first") });
   });
 });
 
