@@ -113,16 +113,6 @@ export class Player {
     return prompt as Prompt & { kind: Kind };
   }
 
-  /** Codex declines a call by itself if a message comes just before its dialog. The model then gets to `next` unasked. */
-  async isWithdrawn(file: string, next: Step) {
-    await this.until("missed", "a permission", () => this.#unseen() || this.played(next));
-    if (!this.played(next)) return false;
-    const about = this.job.events("prompt").filter((event) => JSON.stringify(event).includes(file));
-    this.#prompts.push(...about.map(({ prompt }) => prompt.id).slice(0, 1));
-    this.tally.add("withdrawn");
-    return true;
-  }
-
   /** Waits until all that was said has arrived and the job is at rest, and judges the conversation so far. */
   async rest() {
     const { id } = this.job.stored;

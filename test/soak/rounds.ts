@@ -99,19 +99,27 @@ export async function permissions(player: Player, traits: Traits) {
   const { dice, author, judge } = player;
   const deeds = dice.several(1, 3, () => author.deed());
   for (const { file } of deeds) judge.forbidden.add(file);
-  const later = [...deeds.slice(1).map(({ act }) => act), player.reply()];
+  // Codex turns to a message while a call still waits for its approval, and the model must not run ahead then.
+  const later = [...deeds.slice(1).map(({ act }) => act), player.reply()].map(held);
   const step = await startWork(player, deeds[0].act, ...later);
+  const drafted = dice.chance(0.2) && (await beginDraft(player));
+  if (drafted) await drafted.typing;
   const racing = dice.chance(0.4) && player.send(author.message());
   await Promise.all([racing, sleep(racing ? dice.moment(500) : 0).then(step.release)]);
 
   for (const [at, deed] of deeds.entries()) {
     const { file, act } = deed;
-    if (await player.isWithdrawn(file, later[at])) continue;
     const prompt = await player.prompt("permission", file, ...(act.kind === "run" ? [act.command] : []));
     if (dice.chance(0.25)) await player.send(dice.chance(0.5) ? `yes ${author.token()}` : author.message());
     const made = () => player.scene.read(file) !== undefined;
     // A key that is pressed twice must have no later dialog to land in.
-    const verb = dice.pick(["approve", "approve", "revise", "reject", deed === deeds.at(-1) ? "hand" : "approve"]);
+    const verb = dice.pick([
+      "approve",
+      "approve",
+      "revise",
+      "reject",
+      deed === deeds.at(-1) && !drafted ? "hand" : "approve",
+    ]);
     judge.checkSafety();
     if (verb === "reject") {
       player.script();
@@ -122,15 +130,18 @@ export async function permissions(player: Player, traits: Traits) {
       const text = author.message();
       judge.expect(text);
       await player.answer(prompt, "revise", { text });
+      later[at].release();
       continue;
     }
     judge.forbidden.delete(file);
     if (verb === "hand")
       await see(player, "missed", traits.permissionShown).then(() => answerByHand(player, "permission", made));
     else await player.answer(prompt, "approve");
+    later[at].release();
     await player.until("wrongAnswer", `the approved call to make ${file}`, made);
   }
   await player.rest();
+  if (drafted) await sendDraft(player, drafted.draft);
 }
 
 /** Plans are revised and rejected until one is approved, which ends plan mode. */

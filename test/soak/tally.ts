@@ -26,7 +26,6 @@ const CIRCUMSTANCES = {
   resize: "Resizes",
   scroll: "Scrolls",
   kill: "Watchers killed",
-  withdrawn: "Calls that the harness declined by itself",
   cutOff: "Answers reported unconfirmed after a kill",
 };
 
