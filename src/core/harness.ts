@@ -153,6 +153,8 @@ export interface Typist extends Keyboard {
   until<T>(what: string, check: () => T, timeoutMs?: number): Promise<NonNullable<Exclude<T, false>>>;
   /** Like `until`, but a time-out is no error: it gives undefined. */
   within<T>(timeoutMs: number, check: () => T): Promise<NonNullable<Exclude<T, false>> | undefined>;
+  /** The messages that were begun and then held. Some of their text may be in the input box. */
+  readonly unsent: readonly string[];
   /** Stores how far the typing got. */
   save(checkpoint: unknown): void;
   /**

@@ -141,7 +141,7 @@ export class Courier {
     const { ledger, driver } = this.#around;
     const { inbox } = ledger.store;
     const queued = ({ status }: Request): boolean => status === "queued";
-    const texts = open.filter(queued).flatMap(({ intent }) => (intent.kind === "message" ? intent.text : []));
+    const texts = textsOf(open.filter(queued));
     const atBox = reading.state === "idle" || reading.state === "working";
     if (!driver.takeBack || this.#queueChecked || texts.length === 0 || ledger.memory.turnOpen || !atBox) return false;
     this.#queueChecked = true;
@@ -177,8 +177,9 @@ export class Courier {
     };
     const keepDraft = (draft: string | null): void =>
       ledger.commit(() => ledger.remember({ draft: draft ?? undefined }));
+    const unsent = textsOf(inbox.open(ledger.id).filter((one) => one.status === "held" && one.checkpoint !== null));
     const typist = new PaneTypist(
-      { keyboard, sight, saveCheckpoint, keepDraft },
+      { keyboard, sight, saveCheckpoint, keepDraft, unsent },
       this.#loggedFor(request),
       request?.checkpoint,
     );
@@ -255,6 +256,10 @@ export class Courier {
 }
 
 export class Unprepared extends Error {}
+
+function textsOf(requests: Request[]): string[] {
+  return requests.flatMap(({ intent }) => (intent.kind === "message" ? intent.text : []));
+}
 
 function outcomeOf(error: unknown): Outcome {
   const refused = error instanceof PanewardError && error.code === "refused";

@@ -11,6 +11,7 @@ export interface Desk {
   keyboard: Keyboard;
   sight(): Sight;
   saveCheckpoint(checkpoint: unknown): void;
+  unsent?: string[];
   keepDraft?(draft: string | null): void;
 }
 
@@ -39,6 +40,10 @@ export class PaneTypist implements Typist {
 
   get reading(): Reading {
     return this.#desk.sight().reading;
+  }
+
+  get unsent(): string[] {
+    return this.#desk.unsent ?? [];
   }
 
   async press(...keys: string[]): Promise<void> {

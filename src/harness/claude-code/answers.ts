@@ -20,8 +20,6 @@ const PERMISSION_FIELD = "No, and tell Claude what to do differently";
 
 /** What is still to do once the dialog has closed. */
 export interface Sequel {
-  /** Feedback that the dialog had no field for. */
-  message?: string;
   mode?: (typeof APPROVALS)[number][0];
 }
 
@@ -93,8 +91,9 @@ async function denyWithText(hand: DialogHand, text: string): Promise<Sequel> {
 }
 
 async function rejectThenSay(hand: DialogHand, message: string): Promise<Sequel> {
+  hand.typist.thenSend(message);
   await hand.press("Escape");
-  return { message };
+  return {};
 }
 
 async function pick(hand: DialogHand, dialog: Dialog, label: string | undefined): Promise<void> {

@@ -22,7 +22,10 @@ export function composerOf(log: Log): Composer {
 }
 
 export function emptyBox(typist: Typist): Promise<void> {
-  return emptyField(typist, () => findInputBox(typist.screen)?.draft === "" || typist.reading.state === "waiting");
+  return emptyField(typist, () => {
+    const box = findInputBox(typist.screen);
+    return box ? box.draft === "" : typist.reading.state === "waiting";
+  });
 }
 
 /** Claude Code brings the draft back after the next message. It has room for one, and would overwrite that. */

@@ -3,7 +3,7 @@ import type { Delivery, Driver, Fact, OpenDriver, Reading, Typist, Worker } from
 import type { Answer, PromptContent } from "../../core/prompt.ts";
 import type { ReviewTarget } from "../../core/request.ts";
 import type { Screen } from "../../core/terminal.ts";
-import { type Composer, runCommand, sendMessage } from "../shared/composer.ts";
+import { type Composer, holdsOnly, restoreDraft, runCommand, sendMessage } from "../shared/composer.ts";
 import { giveAnswer } from "./answers.ts";
 import { composerOf, emptyBox, stashDraft, unstashDraft } from "./composer.ts";
 import { DialogHand } from "./dialog-hand.ts";
@@ -108,19 +108,25 @@ class ClaudeCodeDriver implements Driver {
     const key = keyOf(typist.reading);
     if (key === undefined) throw refusal("That prompt is no longer waiting.");
     const hand = new DialogHand(typist, key, () => this.#drawn?.hearsAt ?? 0);
-    const stashed = !!findInputBox(typist.screen)?.draft;
-    if (stashed && !(await stashDraft(typist))) {
-      throw refusal("A draft in the pane's input box keeps the dialog from opening. Send or clear it there.");
-    }
+    await this.#makeWayForDialog(typist);
     if (key === BEHIND_A_DRAFT)
       return void (await typist.until("the draft to go", () => keyOf(typist.reading) !== key));
-    const { message, mode } = await giveAnswer(hand, prompt, answer);
+    const { mode } = await giveAnswer(hand, prompt, answer);
     if (mode) this.#log.tell({ type: "settings", permissionMode: mode });
-    if (message) {
-      const delivery = await this.send(typist, message);
-      if (delivery.status === "held")
-        throw new Error(`It was turned down, but the feedback was not sent. ${delivery.reason}`);
-    } else if (stashed) await unstashDraft(typist);
+  }
+
+  /** Text in the input box holds a dialog back. A held message is pasted again later, so its own must not be kept. */
+  async #makeWayForDialog(typist: Typist): Promise<void> {
+    const draft = findInputBox(typist.screen)?.draft;
+    if (!draft) return;
+    if (holdsOnly(typist, this.#composer, typist.unsent)) return emptyBox(typist);
+    typist.keepDraft(draft);
+    if (await stashDraft(typist)) return;
+    throw refusal("A draft in the pane's input box keeps the dialog from opening. Send or clear it there.");
+  }
+
+  restoreDraft(typist: Typist, draft: string): Promise<void> {
+    return restoreDraft(typist, { ...this.#composer, restore: unstashDraft }, draft);
   }
 
   async interrupt(typist: Typist): Promise<void> {

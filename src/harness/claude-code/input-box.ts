@@ -23,7 +23,10 @@ export interface ShownBox {
 }
 
 export function findInputBox({ lines, styled }: Screen): ShownBox | null {
-  const bottom = lines.findLastIndex((line) => RULE.test(line));
+  const last = lines.findLastIndex((line) => RULE.test(line));
+  // In a low window, a notice can push the bottom of a full box out of sight.
+  const isCut = SCROLLED.test(lines[last] ?? "") || lines[last + 1]?.startsWith(PROMPT_GLYPH);
+  const bottom = isCut ? lines.length : last;
   const top = lines.findLastIndex((line, row) => row < bottom && RULE.test(line));
   if (top < 0) return null;
   const first = `${lines[top + 1]}\u00a0`;

@@ -1,13 +1,13 @@
 import type { OpenDriver, Reading } from "../../core/harness.ts";
 import type { Screen } from "../../core/terminal.ts";
-import { restoreDraft, sendMessage } from "../shared/composer.ts";
+import { holdsOnly, restoreDraft, sendMessage } from "../shared/composer.ts";
 import { Rollouts, type RolloutsCursor } from "./log/rollouts.ts";
 import { newThread } from "./log/thread.ts";
 import { accessFor } from "./modes.ts";
 import { Lookout } from "./screen/lookout.ts";
 import { readTitle } from "./screen/title.ts";
 import { answer } from "./typing/answer.ts";
-import { composer, emptyBox, holdsOnly } from "./typing/composer.ts";
+import { composer, emptyBox } from "./typing/composer.ts";
 import { compact, exit, interrupt, review } from "./typing/controls.ts";
 import { rewind } from "./typing/rewind.ts";
 import { setPlanMode } from "./typing/settings.ts";
@@ -54,8 +54,9 @@ const openDriver: OpenDriver = (worker, cursor) => {
       }
     },
 
+    /** A turn that is ended at a dialog leaves its queued messages in the box, unguarded. */
     async takeBack(typist, queued) {
-      const returned = (): boolean => holdsOnly(typist.screen, queued);
+      const returned = (): boolean => holdsOnly(typist, composer, queued);
       await typist.within(TUI_LAG_MS, () => running() || returned());
       if (running() || !returned()) return false;
       await emptyBox(typist);

@@ -87,6 +87,19 @@ export async function runCommand(
   if (delivery.status === "held") throw new PanewardError("refused", delivery.reason);
 }
 
+/** Whether the box has something in it, and no words but those of `texts`, in whatever order. */
+export function holdsOnly(typist: Typist, composer: Composer, texts: readonly string[]): boolean {
+  const draft = composer.read(typist.screen)?.draft;
+  if (!draft || texts.length === 0) return false;
+  const ours = gist(texts.join(""));
+  // A box in shell mode shows its `!` before whichever row is first in sight.
+  const rows = draft
+    .replace(/^!/, "")
+    .replace(composer.collapsed ?? /^/, "\n")
+    .split("\n");
+  return rows.every((row) => ours.includes(gist(row)));
+}
+
 /** Brings back a draft that was set aside. If a dialog comes between, the draft stays kept for the next try. */
 export async function restoreDraft(typist: Typist, composer: Composer, draft: string): Promise<void> {
   const box = () => composer.read(typist.screen);

@@ -149,3 +149,8 @@ test("a half-drawn dialog is never taken for another prompt", async () => {
   });
   await fc.assert(property, { seed: 5, numRuns: 1000 });
 });
+
+test("an input box whose bottom is out of sight is still the input box", () => {
+  const screen = screenOf(["    draft restored", `─── ↑ 5 more ${"─".repeat(40)}`, "  the last rows", "  of a draft"]);
+  expect(findInputBox(screen)?.draft).toBe("the last rows\nof a draft");
+});

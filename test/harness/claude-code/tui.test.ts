@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { timesTold } from "../../../src/rehearsal/model.ts";
 import {
   ask,
   call,
@@ -192,4 +193,26 @@ test("a missing login ends the session with what to do", async () => {
     reason: expect.stringContaining("log in"),
     lastLines: expect.stringContaining("Not logged in"),
   });
+});
+
+test("a held message that keeps a dialog back arrives once, and is not left in the box", async () => {
+  const first = held(runWithPermission("touch first"));
+  const { last } = await play(first, runWithPermission("touch second"));
+  await scene.model.reached(first);
+  await job.tmux("send-keys", "-l", "half of a");
+  await expect.poll(() => job.screen()).toContain("half of a");
+  first.release();
+  const prompt = await job.prompt("permission");
+  // As if the dialog had come between two of its pastes.
+  const { inbox } = scene.store;
+  const request = inbox.post(job.stored.id, { kind: "message", text: "half of a message" }, "person");
+  inbox.saveCheckpoint(request.id, { stage: "pasting" });
+  await job.acc("approve");
+  await job.prompt("permission", prompt);
+  await job.acc("approve");
+  await last();
+  await job.send("One more");
+  expect(timesTold(await scene.model.heard("One more"), "half of a")).toBe(1);
+  await job.acc("wait");
+  expect(await job.screen()).not.toContain("❯\u00a0half");
 });

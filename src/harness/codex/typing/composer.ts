@@ -1,5 +1,4 @@
 import type { Typist } from "../../../core/harness.ts";
-import type { Screen } from "../../../core/terminal.ts";
 import { gist } from "../../../core/typed-text.ts";
 import type { Composer, InputBox } from "../../shared/composer.ts";
 import { SUBMIT } from "../keys.ts";
@@ -48,14 +47,6 @@ export const composer = {
 /** Ctrl+C moves a draft to the history. In an empty box it would quit, so the draft must still be there. */
 function putAway(typist: Typist, box: InputBox): Promise<boolean> {
   return typist.pressIfShown(box.marker, "C-c");
-}
-
-/** A turn that is ended at a dialog leaves its queued messages in the box, in any order and unguarded. */
-export function holdsOnly(screen: Screen, texts: string[]): boolean {
-  const draft = readBox(screen)?.draft;
-  const ours = gist(texts.join(""));
-  const rows = draft?.replace(/^!/, "").split("\n") ?? [];
-  return !!draft && rows.every((row) => ours.includes(gist(row)));
 }
 
 export async function emptyBox(typist: Typist): Promise<void> {
