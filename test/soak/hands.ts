@@ -9,9 +9,16 @@ import type { FaultKind } from "./tally.ts";
 /** How long they wait for a key's effect before they press it again. */
 const AGAIN_MS = 2500;
 
-/** They leave copy mode first, or the keys would only scroll. */
-function press({ job }: Player, ...keys: string[]) {
-  return job.tmux("copy-mode", "-q", ";", "send-keys", "-t", job.stored.pane.id, ...keys);
+/** Strokes and pauses in milliseconds, in one tmux command so that a busy machine adds no pause of its own. */
+function press({ job }: Player, ...strokes: (string[] | number)[]) {
+  const pane = ["-t", job.stored.pane.id];
+  // They leave copy mode first, or the keys would only scroll.
+  const commands = strokes.map((stroke) =>
+    Array.isArray(stroke)
+      ? [";", "copy-mode", "-q", ...pane, ";", "send-keys", ...pane, ...stroke]
+      : [";", "run-shell", "-d", String(stroke / 1000)],
+  );
+  return job.tmux("copy-mode", "-q", ...commands.flat());
 }
 
 export function see(player: Player, kind: FaultKind, text: string | RegExp) {
@@ -30,29 +37,20 @@ export async function pressUntil(player: Player, key: string, kind: FaultKind, w
     if (done()) return true;
     if (Date.now() < pressedAt + AGAIN_MS) return false;
     player.note(`presses ${key}`);
-    await press(player, key);
+    await press(player, [key]);
     pressedAt = Date.now();
   });
 }
 
-/** Types a draft's first word and sees it. `typing` goes on with the rest, a word at a time. */
+/** Resolves once a draft's first word shows. `typing` goes on with the rest, a word at a time. */
 export async function beginDraft(player: Player) {
-  const draft = `${player.author.line(5, 0)} ok`;
-  const [first, ...rest] = draft.split(/(?= )/);
-  const pauses = rest.map(() => player.dice.moment(150));
+  const draft = `${player.author.line(8, 0)} ok`;
   player.tally.add("drafted");
   player.note(`types ${draft}`);
   player.judge.draft = draft;
-  await press(player, "-l", first);
+  const typing = press(player, ...draft.split(/(?= )/).flatMap((word) => [["-l", word], player.dice.between(20, 300)]));
   await see(player, "draft", tokenIn(draft));
-  async function typeRest() {
-    for (const [at, word] of rest.entries()) {
-      await sleep(pauses[at]);
-      await press(player, "-l", word);
-    }
-    player.note("stops typing");
-  }
-  return { draft, typing: typeRest() };
+  return { draft, typing };
 }
 
 /** The draft must be back in the box, and reach the model whole once its writer sends it. */

@@ -19,7 +19,11 @@ export interface Sitting {
 
 /** Plays one session in a scene of its own, up to its first fault. */
 export async function playSession({ harness, command, seed, number, rounds }: Sitting, tally: Tally) {
-  const scene = await new Scene({ harness, git: true, settings: { harnesses: { [harness]: { command } } } }).open();
+  const scene = await new Scene({
+    harness,
+    git: true,
+    settings: { harnesses: { [harness]: { command: command && [command] } } },
+  }).open();
   const player = new Player(scene.session("soak"), `${seed} ${harness} ${number}`, tally);
   tally.add("session");
   try {
@@ -38,7 +42,10 @@ export async function playSession({ harness, command, seed, number, rounds }: Si
     const open = (player.launched ? scene.store.inbox.open(player.job.stored.id) : []).map(
       ({ intent, status, reason, checkpoint }) => `open: ${JSON.stringify([intent.kind, status, reason, checkpoint])}`,
     );
-    tally.fail(error, [`At step ${player.steps.length} of: ${replay}`, ...steps, ...open, await postMortem(scene)].join("\n"));
+    tally.fail(
+      error,
+      [`At step ${player.steps.length} of: ${replay}`, ...steps, ...open, await postMortem(scene)].join("\n"),
+    );
   } finally {
     await player.mischief.subside();
     await scene.close();

@@ -34,7 +34,9 @@ export const composer = {
       const box = readBox(typist.screen);
       if (!box || (box.draft !== "" && gist(draft) === gist(box.draft))) return;
       if (!(await typist.pressIfShown(box.marker, "Up"))) return;
-      await typist.within(RECALL_MS, () => ![undefined, box.draft].includes(shown()));
+      const recalled = await typist.within(RECALL_MS, () => ![undefined, box.draft].includes(shown()));
+      // In words that someone has typed since, Up has only moved their cursor.
+      if (!recalled && box.draft !== "") return void (await typist.pressIfShown(box.marker, "C-e"));
     }
   },
 
