@@ -112,6 +112,7 @@ export async function latencyRows(subject: Subject): Promise<Row[]> {
     goal: "p95 ≤ 50 ms",
     met: p95(dialogs.shell) <= 50,
   });
+  link.close();
   for (const observer of [shell, server, baseline]) observer.stop();
   return rows;
 }

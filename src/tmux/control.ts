@@ -41,7 +41,8 @@ export class Control {
       stdio: ["pipe", "pipe", "ignore"],
       env: { PATH: process.env.PATH, [PARENT_VARIABLE]: String(process.pid) },
     });
-    this.#client.stdin.on("error", () => {});
+    // tmux may run what it reads before it has attached, and a command that needs the client then fails.
+    this.#client.stdin.on("error", () => {}).cork();
     this.#client.stdout.setEncoding("utf8").on("data", (chunk: string) => this.#receive(chunk));
     // The server holds the client's pipes, so `close` alone could wait on it.
     this.#client.on("error", (error) => this.#end(error)).on("exit", () => this.#end());
@@ -71,7 +72,10 @@ export class Control {
     for (const line of lines) {
       if (this.#block) this.#continueBlock(this.#block, line);
       else if (line.startsWith("%begin ")) this.#block = { guard: line.slice("%begin ".length), lines: [] };
-      else changed ||= CHANGE.test(line);
+      else {
+        if (line.startsWith("%session-changed")) this.#client.stdin.uncork();
+        changed ||= CHANGE.test(line);
+      }
     }
     if (changed) this.#onChange();
   }

@@ -36,7 +36,7 @@ export interface Snapshot {
 export class PaneLink implements Keyboard {
   readonly #pane: Pane;
   readonly #owner: string;
-  readonly #onChange: () => void;
+  #onChange: () => void;
   #control: Control | null = null;
   #attached = false;
 
@@ -127,6 +127,7 @@ export class PaneLink implements Keyboard {
   }
 
   close(): void {
+    this.#onChange = () => {};
     this.#control?.close();
   }
 
@@ -155,7 +156,7 @@ export class PaneLink implements Keyboard {
 
   #run(commands: string): Promise<string[][]> {
     if (!this.#control || this.#control.closed) {
-      this.#control = new Control(this.#pane.socket, this.#pane.id, this.#onChange);
+      this.#control = new Control(this.#pane.socket, this.#pane.id, () => this.#onChange());
       // Control mode does not tell of a death. tmux checks a subscription each second, but skips a dead pane's own.
       this.#control.run("refresh-client -B 'dead::#{W:#{P:#{pane_dead}}}'").catch(() => {});
     }

@@ -81,17 +81,20 @@ test("a dead pane tells how it died, and a paste into it harms no other", async 
   await other.shows("alive");
 });
 
-test("a death in a silent pane wakes the link", async () => {
-  const { pane, shows } = await open(RECORDER);
-  await shows("ready");
-  let death = null;
-  const link = new PaneLink(pane, "one", async () => {
-    death = (await link.capture())?.death;
-  });
-  await link.capture();
-  process.kill(pane.pid, "SIGKILL");
-  await expect.poll(() => death).toMatchObject({ status: null });
-  link.close();
+test("a death in a silent pane wakes the link, however its first commands race its attaching", async () => {
+  const notices = async () => {
+    const { pane } = await open("exec sleep 600");
+    let death = null;
+    const link = new PaneLink(pane, "one", async () => {
+      death = (await link.capture())?.death;
+    });
+    await link.capture();
+    await link.capture();
+    process.kill(pane.pid, "SIGKILL");
+    await expect.poll(() => death, { timeout: 20_000 }).toMatchObject({ status: null });
+    link.close();
+  };
+  await Promise.all(Array.from({ length: 10 }, notices));
 });
 
 test("being thrown out by `attach -d` is not taken for the pane's end", async () => {
