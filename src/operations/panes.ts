@@ -1,6 +1,7 @@
 import { PanewardError } from "../core/errors.ts";
 import type { Harness, LaunchSpec } from "../core/harness.ts";
 import { type Environment, REPOSITORY_VARIABLES, SESSION_VARIABLE, type Session } from "../core/session.ts";
+import { counted } from "../core/text.ts";
 import { LIVE_STATES } from "../store/sessions.ts";
 import { createPane } from "../tmux/server.ts";
 import { memories } from "../watcher/memory.ts";
@@ -38,7 +39,7 @@ export function assertRoom({ store, settings }: Context): void {
   if (LIVE_STATES.reduce((sum, state) => sum + store.sessions.count(state), 0) < settings.maxSessions) return;
   throw new PanewardError(
     "refused",
-    `${settings.maxSessions} sessions are running, which is the limit.`,
+    `The limit of ${counted(settings.maxSessions, "running session")} has been reached.`,
     "Stop or suspend one, or raise the setting maxSessions.",
   );
 }

@@ -28,6 +28,22 @@ export function resolveSession(context: Context, reference?: string): Session {
   );
 }
 
+/**
+ * For a verb that takes text. Other verbs take a bare name, so people type one here too,
+ * and the text would go to whichever session is the default.
+ */
+export function resolveForText(context: Context, reference: string | undefined, text = ""): Session {
+  const session = resolveSession(context, reference);
+  const word = reference === undefined ? /^\s*(\S{1,60})(\s|$)/.exec(text)?.[1] : undefined;
+  const named = word ? context.store.sessions.named(word) : undefined;
+  if (!named || named.id === session.id || (named.state === "ended" && !named.crashed)) return session;
+  throw new PanewardError(
+    "usage",
+    `It is not clear whether "${word}" names a session or begins the text.`,
+    `Say which session is meant: -s ${named.name}, or -s ${session.name}`,
+  );
+}
+
 export function findSession({ store }: Context, reference: string): Session | undefined {
   const wanted = reference.trim().normalize("NFC");
   if (!wanted) throw new PanewardError("usage", "The session's name is empty.", "See the names with: acc list");

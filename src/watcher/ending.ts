@@ -51,7 +51,7 @@ export function recordEnding(ledger: Ledger, { into, reason, crashed = false, la
     }
     if (!resumable) settlePrompt(ledger, "paneward", "dropped, as the session ended");
     else if (ledger.session().prompt?.kind === "dialog") settlePrompt(ledger, "paneward", "closed with its pane");
-    ledger.update({ state: into, reason, crashed, pane: null, watcherPid: null, background: null });
+    ledger.update({ state: into, reason, crashed, pane: null, watcherPid: null, background: null, pausedUntil: null });
     ledger.emit(into === "ended" ? { type: "ended", reason, lastLines } : { type: "suspended", reason });
   });
 }

@@ -35,3 +35,19 @@ test("a call repeated with its id has no second effect", async () => {
   expect(await call("stop", {}, { callId: "c2" })).toMatchObject({ changed: false });
   expect(store.journal.read({ sessionId: id })).toHaveLength(1);
 });
+
+test("text that begins with another session's name goes to neither", async () => {
+  const { add, call, store } = desk();
+  const { id } = add();
+  add({ name: "other" });
+  for (const [verb, field] of [
+    ["send", "text"],
+    ["revise", "text"],
+    ["fork", "task"],
+  ]) {
+    await expect(call(verb, { [field]: "other carry on" }, { defaultSessionId: id })).rejects.toThrow(
+      /not clear whether/,
+    );
+  }
+  expect(store.inbox.open(id)).toEqual([]);
+});

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { optional } from "../../core/schema.ts";
 import { WORKTREE_STRATEGIES } from "../../core/worktree.ts";
 import { defineOperation } from "../operation.ts";
-import { resolveSession, sessionField } from "../resolve.ts";
+import { resolveForText, sessionField } from "../resolve.ts";
 import { launchedSchema, presentLaunched } from "../sessions/launched.ts";
 import { reopenFields } from "./fields.ts";
 import { pastOf } from "./history.ts";
@@ -22,6 +22,6 @@ export default defineOperation({
   positional: "task",
   examples: ["fork -s fix-auth", 'fork --name other-way "Try it with a queue instead"'],
   run: ({ session, ...input }, context) =>
-    reopen(context, pastOf(resolveSession(context, session)), { ...input, fork: true }),
+    reopen(context, pastOf(resolveForText(context, session, input.task)), { ...input, fork: true }),
   present: presentLaunched,
 });

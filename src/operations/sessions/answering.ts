@@ -7,7 +7,7 @@ import { inert } from "../../core/typed-text.ts";
 import { Ledger } from "../../watcher/ledger.ts";
 import { grants, memories } from "../../watcher/memory.ts";
 import type { Context } from "../operation.ts";
-import { assertMayDrive, resolveSession, sessionField } from "../resolve.ts";
+import { assertMayDrive, resolveForText, sessionField } from "../resolve.ts";
 import { ensureWatcher } from "../revive.ts";
 import { awaitReceipt, checkMessage, type Receipt, submit } from "../submit.ts";
 import { exitSession } from "./exiting.ts";
@@ -30,10 +30,10 @@ export type Waiting = Session & { prompt: Prompt };
 /** The session with the prompt that an answer is for. */
 export async function waitingSession(
   context: Context,
-  input: { session?: string; prompt?: string },
+  input: { session?: string; prompt?: string; text?: string },
   kinds: Prompt["kind"][],
 ): Promise<Waiting> {
-  const session = await ensureWatcher(context, resolveSession(context, input.session));
+  const session = await ensureWatcher(context, resolveForText(context, input.session, input.text));
   assertMayDrive(context, session);
   const { name, prompt } = session;
   if (input.prompt !== undefined && input.prompt !== prompt?.id) {

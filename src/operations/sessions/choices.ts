@@ -4,7 +4,7 @@ import { PanewardError } from "../../core/errors.ts";
 import type { Harness } from "../../core/harness.ts";
 import { expandHome } from "../../core/home.ts";
 import type { Decider } from "../../core/prompt.ts";
-import type { PermissionMode, PLAN_APPROVALS } from "../../core/session.ts";
+import { PERMISSION_MODES, type PermissionMode, type PLAN_APPROVALS } from "../../core/session.ts";
 import type { Context } from "../operation.ts";
 import { assertCan } from "../programs.ts";
 import { callingWorker } from "../resolve.ts";
@@ -50,11 +50,17 @@ export function chooseEffort({ settings }: Context, harness: Harness, named?: st
 export function chooseMode(context: Context, harness: Harness, named?: PermissionMode): PermissionMode {
   if (named === "plan") assertCan(harness, "plan");
   const mode = named ?? context.settings.permissionMode;
-  const worker = callingWorker(context);
-  if (named === "bypassPermissions" && worker && worker.permissionMode !== named) {
-    throw new PanewardError("refused", "A worker that must ask for permission cannot launch one that need not.");
-  }
+  assertWithinRights(context, mode);
   return mode === "plan" && !harness.capabilities.includes("plan") ? "default" : mode;
+}
+
+/** A worker cannot get round its own permission prompts by having another do the work. */
+export function assertWithinRights(context: Context, mode: PermissionMode): void {
+  const own = callingWorker(context)?.permissionMode;
+  const width = (each: PermissionMode): number => PERMISSION_MODES.indexOf(each);
+  if (own && width(mode) > Math.max(width(own), width("default"))) {
+    throw new PanewardError("refused", `A worker that must ask for permission cannot launch one in ${mode} mode.`);
+  }
 }
 
 export function choosePlanReviewer({ caller, settings }: Context, named?: (typeof PLAN_APPROVALS)[number]): Decider {

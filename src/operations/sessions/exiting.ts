@@ -34,7 +34,7 @@ export async function exitSession(
   assertMayDrive(context, stored);
   await ensureWatcher(context, stored);
   const reason = `${into === "ended" ? "Stopped" : "Suspended"} by ${caller.role === "person" ? "you" : caller.role === "paneward" ? "paneward" : "the orchestrator"}.`;
-  const unread = store.inbox.open(id).filter(({ intent }) => intent.kind === "message");
+  const unread = store.inbox.open(id).filter(({ intent, by }) => intent.kind === "message" && by !== "paneward");
   const changed = store.transaction(() => {
     const session = store.sessions.get(id);
     if (isLive(session)) store.inbox.post(id, { kind: "exit", into, reason }, caller.role);

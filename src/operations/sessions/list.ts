@@ -5,8 +5,10 @@ import { defaulted, optional } from "../../core/schema.ts";
 import { SESSION_STATES, type Session, type SessionState } from "../../core/session.ts";
 import { counted, oneLine } from "../../core/text.ts";
 import { awaitsDecision } from "../../core/worktree.ts";
+import type { Store } from "../../store/store.ts";
 import { defineOperation } from "../operation.ts";
 import { ensureWatcher } from "../revive.ts";
+import { failureOf } from "./failure.ts";
 import { costOf, costSchema, formatCost } from "./usage.ts";
 import { sessionShape, viewOf } from "./view.ts";
 
@@ -37,7 +39,11 @@ export default defineOperation({
     const resting = [...sessions.inStates(["suspended"], { limit }), ...sessions.inStates(["ended"], { limit, since })];
     const shown = [...new Map([...live, ...resting].map((session) => [session.id, session])).values()]
       .filter((session) => !state || session.state === state)
-      .map((session) => ({ ...viewOf(session), needs: needsOf(session), usage: costOf(usage.byModel(session.id)) }))
+      .map((session) => ({
+        ...viewOf(session),
+        needs: needsOf(context.store, session),
+        usage: costOf(usage.byModel(session.id)),
+      }))
       .sort((a, b) => Number(!a.needs) - Number(!b.needs) || ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
     const stored = (state ? [state] : ORDER).reduce((sum, each) => sum + sessions.count(each), 0);
     return { sessions: shown, more: Math.max(0, stored - shown.length) };
@@ -61,7 +67,9 @@ export default defineOperation({
   },
 });
 
-function needsOf({ prompt, worktree }: Session): string | null {
+function needsOf(store: Store, session: Session): string | null {
+  const { prompt, worktree, state } = session;
   if (prompt && prompt.audience !== "paneward") return prompt.kind;
-  return awaitsDecision(worktree) ? "merge decision" : null;
+  if (awaitsDecision(worktree)) return "merge decision";
+  return state !== "ended" && failureOf(store, session) ? "failed" : null;
 }

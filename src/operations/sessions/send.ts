@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { described, optional } from "../../core/schema.ts";
 import { defineOperation } from "../operation.ts";
-import { resolveSession, sessionField } from "../resolve.ts";
+import { resolveForText, sessionField } from "../resolve.ts";
 import { sendText } from "./sending.ts";
 import { presentSent, sentSchema } from "./sent.ts";
 
@@ -14,6 +14,7 @@ export default defineOperation({
   output: sentSchema,
   positional: "text",
   examples: ['send "Add unit tests too"', 'send -s fix-auth --interrupt "Stop: use the other API"'],
-  run: ({ session, text, interrupt }, context) => sendText(context, resolveSession(context, session), text, interrupt),
+  run: ({ session, text, interrupt }, context) =>
+    sendText(context, resolveForText(context, session, text), text, interrupt),
   present: presentSent,
 });

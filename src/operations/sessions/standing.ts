@@ -11,6 +11,7 @@ import { promptBlocks } from "../../render/prompt.ts";
 import { taskBlocks } from "../../render/tool-call.ts";
 import type { Store } from "../../store/store.ts";
 import { callbacksIn } from "../../watcher/duties/callbacks.ts";
+import { failureOf } from "./failure.ts";
 import { costOf, costSchema, formatCost, formatTokens } from "./usage.ts";
 import { agentLine, sessionShape, viewOf } from "./view.ts";
 
@@ -19,6 +20,8 @@ export const standingSchema = z.lazy(() =>
   z.object({
     ...sessionShape(),
     durationMs: z.number(),
+    /** Why its last turn failed, if it did. */
+    failure: z.nullable(z.string()),
     usage: z.object({
       ...costSchema.shape,
       byModel: z.array(z.object({ model: z.string(), ...costSchema.shape })),
@@ -49,6 +52,7 @@ export async function standingOf(store: Store, session: Session): Promise<Standi
   return {
     ...viewOf(session),
     durationMs: (isLive(session) ? Date.now() : session.updatedAt) - session.createdAt,
+    failure: failureOf(store, session),
     usage: {
       ...costOf(totals),
       byModel: totals.map((total) => ({ model: total.model, ...costOf([total]) })),
@@ -111,6 +115,7 @@ export function presentStanding(standing: Standing): Block[] {
   const until = pausedUntil ? ` until ${formatTime(Date.parse(pausedUntil))}` : "";
   return [
     line(`${stateSentence({ name, state })}${until}.${reason ? ` ${reason}` : ""}`, "heading"),
+    ...(standing.failure ? [line(`Its job failed: ${standing.failure}`, "bad")] : []),
     { kind: "fields", rows: rows.filter((row): row is [string, string] => Boolean(row[1])) },
     ...(standing.tasks.length > 0 ? taskBlocks(standing.tasks) : []),
     ...(prompt ? promptBlocks(prompt, name) : (standing.decision ?? [])),

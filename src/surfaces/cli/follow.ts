@@ -38,10 +38,12 @@ export async function follow({ id, name }: Pick<Session, "id" | "name">, shell: 
     try {
       if (!text) return await show([]);
       const { operation, input } = answerTo(shown, text, id);
+      const after = journal.head();
       const output = await invoke(operation, input, context);
       if (menu === shown && !shown?.prompt) menu = undefined;
-      // What was delivered shows in the stream.
-      const isTold = (output as { status?: string }).status === "delivered";
+      // What was delivered or reported shows in the stream.
+      const reported = journal.read({ sessionId: id, after, types: ["worktree"], limit: 1 }).length > 0;
+      const isTold = reported || (output as { status?: string }).status === "delivered";
       await show(isTold ? [] : (await loadOperation(operation)).present(output));
     } catch (error) {
       await show(errorBlocks(reportError(error)));

@@ -47,14 +47,16 @@ test("a name in use, and a session past the limit, are refused", async () => {
   add({ name: "taken" });
   await expect(call("launch", { task: "go", name: "TAKEN" })).rejects.toThrow(/exists already/);
   add({ state: "idle" });
-  await expect(call("launch", { task: "go" })).rejects.toThrow(/which is the limit/);
+  await expect(call("launch", { task: "go" })).rejects.toThrow(/limit of 1 running session has/);
 });
 
 test("a worker cannot nest without end, nor give a child rights that it lacks", async () => {
-  const { add, call } = desk();
+  const { add, call, dir } = desk();
+  install(dir);
   const from = (fields) => ({ env: { PANEWARD_SESSION: add(fields).id } });
   const deep = from({ origin: { role: "orchestrator", depth: 2 } });
   await expect(call("launch", { task: "go" }, deep)).rejects.toThrow(/nested 2 deep/);
+  await expect(call("launch", { task: "go", force: true, worktree: "off" }, from({}))).rejects.toThrow(/in auto mode/);
   await expect(call("launch", { task: "go", permissionMode: "bypassPermissions" }, from({}))).rejects.toThrow(
     /must ask/,
   );

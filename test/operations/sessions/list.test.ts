@@ -20,3 +20,12 @@ test("a launch that was cut off before its pane is found and ended", async () =>
   ]);
   await expect(call("resume", { which: "cut" })).rejects.toThrow("cut never started.");
 });
+
+test("a job that failed says so in the list and the status, until it is told something new", async () => {
+  const { add, call, store } = desk();
+  const { id } = add();
+  store.journal.append(id, { type: "finished", outcome: "failed", result: "", reason: "No credit." });
+  expect([(await call("list")).sessions[0].needs, (await call("status")).failure]).toEqual(["failed", "No credit."]);
+  store.journal.append(id, { type: "user", text: "Again" });
+  expect((await call("status")).failure).toBeNull();
+});
