@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { BUILT_IN_HARNESSES, DEFAULT_HARNESS } from "../src/harness/registry.ts";
 import { Scene } from "../test/rig/scene.ts";
+import { acpRow } from "./acp.ts";
 import { callRows } from "./calls.ts";
 import { crowdRows } from "./crowd.ts";
 import { idleRows } from "./idle.ts";
@@ -36,6 +37,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   launch: () => oneByOne(harnesses, launchRow),
   idle: () => inScenes(harnesses, async (scenes) => idleRows(await Promise.all(scenes.map(launchSubject)))),
   calls: () => oneByOne([DEFAULT_HARNESS], callRows),
+  acp: () => oneByOne([DEFAULT_HARNESS], acpRow),
   crowd: () => inScenes([DEFAULT_HARNESS], ([scene]) => crowdRows(scene)),
   chat: async () => (await import("./chat.ts")).default(),
   worktrees: async () => (await import("./worktrees.ts")).default(),
