@@ -1,15 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import stripAnsi from "strip-ansi";
-import { maskText } from "../core/secrets.ts";
 import type { Environment } from "../core/session.ts";
-import { inert } from "../core/typed-text.ts";
+import { Excerpt } from "./excerpt.ts";
+import { unlessGone } from "./inspect.ts";
 
 const INHERITED = /^(PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|LANG|LC_\w+|XDG_\w+_HOME)$/;
-/** The first error and the summary are what a reader needs, so both ends are kept. */
-const HEAD_CHARS = 2000;
-const TAIL_CHARS = 6000;
 const GRACE_MS = 2000;
 
 /**
@@ -60,11 +56,7 @@ export async function runBounded(argv: string[], run: BoundedRun): Promise<Bound
   const closed = new Promise((resolve) => child.once("close", resolve));
   const exited = once(child, "exit");
   const signalGroup = (signal: NodeJS.Signals): void => {
-    try {
-      if (child.pid) process.kill(-child.pid, signal);
-    } catch {
-      // Nothing of it is left.
-    }
+    unlessGone(() => child.pid && process.kill(-child.pid, signal));
   };
 
   let killer: NodeJS.Timeout | undefined;
@@ -95,39 +87,4 @@ export async function runBounded(argv: string[], run: BoundedRun): Promise<Bound
     output: output.text(),
     durationMs: Date.now() - startedAt,
   };
-}
-
-/** The two ends of a stream, in constant memory. */
-class Excerpt {
-  #head = "";
-  #tail = "";
-  #length = 0;
-
-  add(chunk: string): void {
-    this.#head += chunk.slice(0, HEAD_CHARS - this.#head.length);
-    this.#tail = (this.#tail + chunk).slice(-(HEAD_CHARS + TAIL_CHARS));
-    this.#length += chunk.length;
-  }
-
-  lastLine(): string | undefined {
-    return readable(this.#tail.slice(0, this.#tail.lastIndexOf("\n")))
-      .split("\n")
-      .at(-1);
-  }
-
-  text(): string {
-    if (this.#length === this.#tail.length) return readable(this.#tail);
-    // The lines that were cut are dropped whole: half a secret or escape sequence would not be recognised.
-    const head = this.#head.slice(0, Math.max(0, this.#head.lastIndexOf("\n")));
-    const tail = this.#tail.slice(-TAIL_CHARS).replace(/^[^\n]*\n(?=.)|^\S{0,200}/s, "");
-    return readable(`${head}\n… ${this.#length - head.length - tail.length} characters left out …\n${tail}`);
-  }
-}
-
-/** As a terminal would leave it: a carriage return redraws its line. */
-function readable(raw: string): string {
-  const lines = stripAnsi(raw)
-    .split("\n")
-    .map((line) => line.trimEnd().split("\r").at(-1));
-  return maskText(inert(lines.join("\n"))).trim();
 }

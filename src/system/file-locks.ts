@@ -1,5 +1,5 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
+import { lsof } from "./inspect.ts";
 
 /** Those of `paths` that a running process holds a lock on. Outside Linux, having the file open counts. */
 export function lockedAmong(paths: string[]): string[] {
@@ -8,11 +8,11 @@ export function lockedAmong(paths: string[]): string[] {
     return inode === undefined ? [] : { path, inode: String(inode) };
   });
   if (files.length === 0) return [];
-  const held = new Set(heldInodes(files.map(({ path }) => path)).map(([, inode]) => inode));
+  const held = new Set(heldInodes(files.map(({ path }) => path)));
   return files.filter(({ inode }) => held.has(inode)).map(({ path }) => path);
 }
 
-function heldInodes(paths: string[]): RegExpStringIterator<RegExpExecArray> {
-  if (process.platform === "linux") return readFileSync("/proc/locks", "utf8").matchAll(/ \w+:\w+:(\d+) /g);
-  return spawnSync("/usr/sbin/lsof", ["-Fi", "--", ...paths], { encoding: "utf8" }).stdout.matchAll(/^i(\d+)$/gm);
+function heldInodes(paths: string[]): string[] {
+  if (process.platform !== "linux") return lsof("i", "--", ...paths);
+  return readFileSync("/proc/locks", "utf8").match(/(?<= \w+:\w+:)\d+(?= )/g) ?? [];
 }

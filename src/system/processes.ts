@@ -1,6 +1,5 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { lsof, procFile, procIds, procLink, ps, unlessGone } from "./inspect.ts";
 
 const TERM_GRACE_MS = 2000;
 const CHECK_MS = 20;
@@ -35,7 +34,7 @@ export async function endProcesses(processes: Process[]): Promise<void> {
   const wanted = new Set(processes.map(({ pid, started }) => `${pid} ${started}`));
   const left = (): Process[] => listProcesses().filter(({ pid, started }) => wanted.has(`${pid} ${started}`));
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-    for (const { pid } of left()) attempt(() => process.kill(pid, signal));
+    for (const { pid } of left()) unlessGone(() => process.kill(pid, signal));
     // They are not our children, so nothing tells us when they end.
     for (const deadline = Date.now() + TERM_GRACE_MS; left().length > 0 && Date.now() < deadline; ) {
       await sleep(CHECK_MS);
@@ -45,49 +44,28 @@ export async function endProcesses(processes: Process[]): Promise<void> {
 
 /** The folders that processes stand in, as far as this user may see. */
 export function workingFolders(): string[] {
-  if (process.platform === "linux") {
-    return listProcesses().flatMap(({ pid }) => attempt(() => readlinkSync(`/proc/${pid}/cwd`)) ?? []);
-  }
-  // lsof exits with 1 when it may not see some process.
-  const { stdout } = spawnSync("lsof", ["-d", "cwd", "-Fn"], { encoding: "utf8" });
-  return stdout.split("\n").flatMap((field) => (field.startsWith("n") ? [field.slice(1)] : []));
+  if (process.platform !== "linux") return lsof("n", "-d", "cwd");
+  return procIds().flatMap((pid) => procLink(pid, "cwd") ?? []);
 }
 
 /** Every process but zombies. */
 function listProcesses(): Process[] {
   if (process.platform !== "linux") {
     return ps("-A", "-o", "pid=,ppid=,state=,lstart=")
-      .split("\n")
-      .map((row) => row.trim().split(/\s+/))
+      .map((row) => row.split(/\s+/))
       .flatMap(([pid, parent, state = "Z", ...started]) =>
         state.startsWith("Z") ? [] : [{ pid: Number(pid), parent: Number(parent), started: started.join(" ") }],
       );
   }
-  return readdirSync("/proc").flatMap((pid) => {
-    const stat = /^\d+$/.test(pid) ? attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8")) : undefined;
+  return procIds().flatMap((pid) => {
+    const stat = procFile(pid, "stat");
     const [state = "Z", parent, ...rest] = stat?.slice(stat.lastIndexOf(")") + 2).split(" ") ?? [];
-    return state === "Z" ? [] : [{ pid: Number(pid), parent: Number(parent), started: rest[17] ?? "" }];
+    return state === "Z" ? [] : [{ pid, parent: Number(parent), started: rest[17] ?? "" }];
   });
 }
 
 function environmentOf(pid: number): string[] {
-  const variables = attempt(() =>
-    process.platform === "linux"
-      ? readFileSync(`/proc/${pid}/environ`, "latin1").split("\0")
-      : ps("-E", "-ww", "-o", "command=", "-p", String(pid)).split(/\s/),
-  );
-  return variables ?? [];
-}
-
-function ps(...args: string[]): string {
-  return execFileSync("ps", args, { encoding: "utf8" });
-}
-
-/** A process may end, or belong to someone else, at any moment. */
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
+  if (process.platform === "linux") return procFile(pid, "environ", "latin1")?.split("\0") ?? [];
+  const rows = unlessGone(() => ps("-E", "-ww", "-o", "command=", "-p", String(pid))) ?? [];
+  return rows.flatMap((row) => row.split(/\s/));
 }

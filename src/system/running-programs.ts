@@ -1,5 +1,5 @@
-import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { readdirSync } from "node:fs";
+import { lsof, procFile, procIds, procLink, ps, unlessGone } from "./inspect.ts";
 
 export interface RunningProgram {
   commandLine: string;
@@ -15,45 +15,18 @@ export function runningPrograms(pattern: RegExp): RunningProgram[] {
     .map(([pid, commandLine]) => ({ commandLine, cwd: pathsOf(pid, "cwd")[0], openPaths: pathsOf(pid, "fd") }));
 }
 
-function commandLines(): [pid: string, commandLine: string][] {
+function commandLines(): [pid: number, commandLine: string][] {
   if (process.platform !== "linux") {
-    return linesOf("ps", "-A", "-ww", "-o", "pid=,args=").map((row) => {
-      const [pid = "", ...words] = row.trim().split(" ");
-      return [pid, words.join(" ")];
+    return ps("-A", "-ww", "-o", "pid=,args=").map((row) => {
+      const [pid, ...words] = row.split(" ");
+      return [Number(pid), words.join(" ")];
     });
   }
-  return readdirSync("/proc")
-    .filter((name) => /^\d+$/.test(name))
-    .map((pid) => [
-      pid,
-      unlessGone(() => readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0"))
-        .join(" ")
-        .trim(),
-    ]);
+  return procIds().map((pid) => [pid, procFile(pid, "cmdline")?.replaceAll("\0", " ").trim() ?? ""]);
 }
 
-function pathsOf(pid: string, kind: "cwd" | "fd"): string[] {
-  if (process.platform !== "linux") {
-    const lines = linesOf("lsof", "-a", "-p", pid, "-d", kind === "cwd" ? kind : "0-9999", "-Fn");
-    return lines.filter((line) => line.startsWith("n")).map((line) => line.slice(1));
-  }
+function pathsOf(pid: number, kind: "cwd" | "fd"): string[] {
+  if (process.platform !== "linux") return lsof("n", "-a", "-p", String(pid), "-d", kind === "cwd" ? kind : "0-9999");
   const links = kind === "cwd" ? [kind] : unlessGone(() => readdirSync(`/proc/${pid}/fd`).map((fd) => `fd/${fd}`));
-  return links.flatMap((link) => unlessGone(() => [readlinkSync(`/proc/${pid}/${link}`)]));
-}
-
-/** A process may end, or close a file, at any moment. */
-function unlessGone(read: () => string[]): string[] {
-  try {
-    return read();
-  } catch {
-    return [];
-  }
-}
-
-function linesOf(program: string, ...args: string[]): string[] {
-  // Without a UTF-8 locale, both would spell out other alphabets in escapes.
-  const env = { PATH: process.env.PATH, LC_ALL: "en_US.UTF-8" };
-  const { stdout, error } = spawnSync(program, args, { env, encoding: "utf8", maxBuffer: Infinity });
-  if (error) throw error;
-  return stdout.split("\n");
+  return links?.flatMap((link) => procLink(pid, link) ?? []) ?? [];
 }
