@@ -5,7 +5,7 @@ import type { Ending, Goal, Unattended } from "../core/unattended.ts";
 import { DEFAULT_PROMISE, keepsPromise } from "./promise.ts";
 import { checksOf, keepGoing, nextIteration } from "./wording.ts";
 
-export const MAX_UNCHANGED = 3;
+const MAX_UNCHANGED = 3;
 
 export interface Turn {
   /** The `seq` of its end. */
@@ -34,7 +34,7 @@ export function afterTurn(run: Unattended, turn: Turn, tasks: Task[], now: numbe
 }
 
 /** Keeps a provider's short outage from using up every continue: 2 s, 8 s, 32 s, and at most 5 minutes. */
-export function backOff(failuresInRow: number): number {
+function backOff(failuresInRow: number): number {
   return Math.min(2000 * 4 ** (failuresInRow - 1), 300_000);
 }
 

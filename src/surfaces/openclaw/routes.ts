@@ -1,5 +1,5 @@
-import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { expandHome } from "../../core/home.ts";
 import type { Route, Session } from "../../core/session.ts";
 import type { Settings } from "../../core/settings/index.ts";
 import type { CommandCall } from "./host.ts";
@@ -35,7 +35,7 @@ export function routeOf(session: Pick<Session, "origin" | "project">, settings: 
 export function configuredRoute({ notify, agentChannels, fallbackChannel }: Settings, folder = ""): Route | undefined {
   if (notify) return routeTo(notify);
   const [deepest] = Object.entries(agentChannels)
-    .map(([root, address]) => ({ root: resolve(root.replace(/^~(?=\/|$)/, homedir()), "."), address }))
+    .map(([root, address]) => ({ root: resolve(expandHome(root, process.env)), address }))
     .filter(({ root }) => `${folder}/`.startsWith(root.replace(/\/?$/, "/")))
     .sort((a, b) => b.root.length - a.root.length);
   const parts = (deepest?.address ?? fallbackChannel)?.split("|").map((part) => part.trim());
