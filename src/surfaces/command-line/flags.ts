@@ -19,12 +19,16 @@ export interface Flag {
 
 const SHORT_NAMES: Record<string, string> = { session: "s", follow: "f", help: "h" };
 
+/** `maxContinues` is typed as `max-continues`. */
+export function flagName(field: string): string {
+  return field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
+
 export function flagsOf(shape: z.core.$ZodShape): Flag[] {
   return Object.entries(shape).map(([field, schema]) => {
-    const name = field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
     const flag: Flag = {
       field,
-      name,
+      name: flagName(field),
       short: SHORT_NAMES[field],
       type: "",
       repeats: false,

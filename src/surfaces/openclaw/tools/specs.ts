@@ -29,7 +29,7 @@ import merge from "../../../operations/worktree/merge.ts";
 import policy from "../../../operations/worktree/policy.ts";
 import pr from "../../../operations/worktree/pr.ts";
 import worktrees from "../../../operations/worktree/worktrees.ts";
-import type { ToolSpec } from "./tool.ts";
+import type { ToolSpec } from "./parameters.ts";
 
 const LAUNCH_NAMES = {
   worktree: "worktree_strategy",

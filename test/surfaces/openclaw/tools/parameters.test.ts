@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { TOOLS } from "../../../src/surfaces/openclaw/tools/specs.ts";
-import { readCall, schemasOf } from "../../../src/surfaces/openclaw/tools/tool.ts";
+import { readCall, schemasOf } from "../../../../src/surfaces/openclaw/tools/parameters.ts";
+import { TOOLS } from "../../../../src/surfaces/openclaw/tools/specs.ts";
 
 const spec = (name: string) => TOOLS.find((tool) => tool.name === name);
 const id = { ocaSessionId: "a1" };
