@@ -1,56 +1,8 @@
 import * as fc from "fast-check";
-import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { line } from "../../src/core/document.ts";
 import { toMarkdown } from "../../src/render/markdown.ts";
-import { splitMarkdown } from "../../src/render/split.ts";
-
-const parser = new MarkdownIt({ html: true });
-const tokensOf = (markdown: string) =>
-  parser.parse(markdown, {}).flatMap((token) => [token, ...(token.children ?? [])]);
-const ACTIVE = ["html_inline", "html_block", "link_open", "image"];
-const activeIn = (markdown: string) => tokensOf(markdown).filter(({ type }) => ACTIVE.includes(type));
-const codeIn = (markdown: string) =>
-  tokensOf(markdown).flatMap(({ type, content }) => (type === "fence" ? [content] : []));
-
-const markup = [
-  "`",
-  "```",
-  "~~~",
-  "\n",
-  "\n\n",
-  " ",
-  "    ",
-  "\t",
-  "\\",
-  "*",
-  "_",
-  "|",
-  "-|-\n",
-  "- ",
-  "> ",
-  "1. ",
-  "# ",
-  "a",
-  "&lt;",
-];
-const attacks = [
-  "<b>",
-  "<a href=x>",
-  "<http://x>",
-  "[a](http://x)",
-  "![a](x)",
-  "[a]",
-  "[a]: http://x",
-  "[",
-  "]",
-  "(x)",
-  "😀",
-];
-const hostile = fc
-  .array(fc.constantFrom(...markup, ...attacks), { maxLength: 24, size: "max" })
-  .map((pieces) => pieces.join(""));
-const seeded = { seed: 1, numRuns: 2000 };
+import { activeIn, codeIn, hostile, parser, seeded, tokensOf } from "./samples.ts";
 
 test("no text adds a link, an image or HTML, or swallows the block after it", async () => {
   await fc.assert(
@@ -133,33 +85,4 @@ test("outside code, nothing is left that looks like a tag", () => {
 test("names and shell tests are left alone in code, so that they can be copied", () => {
   const text = "[[ -f a_b ]] && npm i @types/node # <!doctype html>";
   expect(codeIn(toMarkdown([{ kind: "code", text }]))).toEqual([`${text}\n`]);
-});
-
-test("splitting keeps to the limit, loses nothing and frees no markup", async () => {
-  const blocks = fc.array(fc.record({ kind: fc.constantFrom("line", "prose", "code"), text: hostile }), {
-    minLength: 3,
-  });
-  await fc.assert(
-    fc.property(blocks, fc.integer({ min: 160, max: 300 }), (document, limit) => {
-      const markdown = toMarkdown(document);
-      const parts = splitMarkdown(markdown, limit);
-      const essence = (text: string) => text.replace(/[\s`]/g, "");
-      expect(parts.filter((part) => part.length > limit || !part.isWellFormed())).toEqual([]);
-      expect(parts.flatMap(activeIn)).toEqual([]);
-      expect(essence(parts.flatMap(codeIn).join(""))).toBe(essence(codeIn(markdown).join("")));
-      expect(parts.join("").replace(/[^<[😀]/gu, "")).toBe(markdown.replace(/[^<[😀]/gu, ""));
-    }),
-    seeded,
-  );
-});
-
-test("a long block is cut between lines, and each part has its fence", () => {
-  const rows = Array.from({ length: 30 }, (_, index) => `+ row ${index}`);
-  const parts = splitMarkdown(
-    toMarkdown([line("Edit a.ts"), { kind: "code", text: rows.join("\n"), language: "diff" }]),
-    120,
-  );
-  expect(parts[0]).toMatch(/^Edit a\.ts\n```diff\n\+ row 0\n/);
-  expect(parts.slice(1).every((part) => /^```diff\n\+ row.*\d\n```$/s.test(part))).toBe(true);
-  expect(parts.flatMap(codeIn).join("")).toBe(`${rows.join("\n")}\n`);
 });
