@@ -24,7 +24,7 @@ export interface SceneOptions {
   settings?: object;
 }
 
-const WAIT_MS = Number(process.env.TEST_WAIT_SECONDS ?? 90) * 1000;
+export const WAIT_MS = Number(process.env.TEST_WAIT_SECONDS ?? 90) * 1000;
 
 /** A throw-away home, a project folder, a scripted model and the built `acc`. It needs no test runner. */
 export class Scene {

@@ -90,7 +90,6 @@ export interface InboundMessage {
   AccountId?: string;
   MessageThreadId?: string | number;
   SessionKey?: string;
-  SenderId?: string;
   MessageSid?: string;
   /** When it was sent, in epoch milliseconds. */
   Timestamp?: number;
@@ -124,7 +123,6 @@ export interface Claim {
 /** The agent turn that a tool is built for. */
 export interface ToolTurn {
   sessionKey?: string;
-  workspaceDir?: string;
   deliveryContext?: { channel?: string; to?: string; accountId?: string; threadId?: string | number };
   requesterSenderId?: string;
   senderIsOwner?: boolean;

@@ -2,10 +2,11 @@ import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
+import { WAIT_MS as SCENE_WAIT_MS } from "../../../rig/scene.ts";
 
 const BOT = { id: 1000, is_bot: true, first_name: "Claw", username: "claw_bot" };
 /** Twice a scene's, since some waits cover several runs of `openclaw`. */
-const WAIT_MS = Number(process.env.TEST_WAIT_SECONDS ?? 90) * 2000;
+const WAIT_MS = 2 * SCENE_WAIT_MS;
 
 export interface Sent {
   id: number;
