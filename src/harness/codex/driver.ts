@@ -10,7 +10,7 @@ import { answer } from "./typing/answer.ts";
 import { composer, emptyBox } from "./typing/composer.ts";
 import { compact, exit, interrupt, review } from "./typing/controls.ts";
 import { rewind } from "./typing/rewind.ts";
-import { setPlanMode } from "./typing/settings.ts";
+import { setFirstMode } from "./typing/settings.ts";
 
 /** How far the screen may be behind the log. */
 const TUI_LAG_MS = 3000;
@@ -36,7 +36,7 @@ const openDriver: OpenDriver = (worker, cursor) => {
     cursor: () => rollouts.cursor(),
     look,
 
-    prepare: (typist) => setPlanMode(typist, worker.permissionMode === "plan"),
+    prepare: (typist) => setFirstMode(typist, worker.permissionMode === "plan"),
 
     async send(typist, text) {
       if (rollouts.shown?.helper) return { status: "held", reason: "Someone is viewing a subagent in the pane." };

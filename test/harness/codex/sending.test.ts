@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { timesTold } from "../../../src/rehearsal/model.ts";
 import { typeInPane } from "../../conformance/person.ts";
-import { held, runWithPermission, say, sharedScene } from "../../rig/index.ts";
+import { held, plan, runWithPermission, say, sharedScene } from "../../rig/index.ts";
 
 const scene = sharedScene({ harness: "codex" });
 
@@ -70,4 +70,16 @@ test("queued messages that Codex puts back in its box are sent anew, as text", a
   const request = await scene.model.heard(texts[1]);
   expect(texts.map((text) => timesTold(request, text))).toEqual([1, 1]);
   expect(scene.read("returned")).toBeUndefined();
+});
+
+test("a plan that is approved straight after a suspension is carried out outside plan mode", async () => {
+  scene.model.queue(plan("# Patient plan"), say("Built."));
+  const job = await scene.launch("Plan it", "--permission-mode", "plan", "--plan-approval", "ask");
+  await job.prompt("plan");
+  await job.acc("suspend");
+  await job.acc("approve");
+  const { body } = await scene.model.heard("Your plan is approved");
+  const modes = [...JSON.stringify(body.input).matchAll(/<collaboration_mode>([^\\]*)/g)].map(([, heading]) => heading);
+  expect(modes[0]).toContain("Plan");
+  expect(modes.at(-1)).toContain("Default");
 });

@@ -41,6 +41,11 @@ export function inPlanMode(box: Box): boolean {
   return / {2}Plan mode\b/.test(box.below.findLast(Boolean) ?? "");
 }
 
+/** It stands between the box and the row of hints. */
+export function hasStatusLine(box: Box): boolean {
+  return box.below.filter((line) => /^ {2}\S/.test(line)).length > 1;
+}
+
 export function hasBackgroundShell(box: Box): boolean {
   return notices(box).some((line) => /\d+ background terminals? running/.test(line));
 }

@@ -3,7 +3,7 @@ import type { Typist } from "../../../core/harness.ts";
 import type { PermissionMode } from "../../../core/session.ts";
 import { runCommand } from "../../shared/composer.ts";
 import { type Access, PRESETS } from "../modes.ts";
-import { type Box, inPlanMode, readBox } from "../screen/box.ts";
+import { type Box, hasStatusLine, inPlanMode, readBox } from "../screen/box.ts";
 import { type Menu, readMenu } from "../screen/menu.ts";
 import { readTitle } from "../screen/title.ts";
 import { composer, withDraftAside } from "./composer.ts";
@@ -14,6 +14,8 @@ const CONFIRM_FULL_ACCESS = "1. Yes, continue anyway";
 const ATTEMPTS = 4;
 const TOGGLE_MS = 300;
 const MENU_MS = 1500;
+/** A user may have turned the status line off. */
+const STATUS_LINE_MS = 5000;
 /** MCP servers can be slow to start. */
 const START_MS = 90_000;
 
@@ -32,6 +34,15 @@ export async function setPlanMode(typist: Typist, on: boolean): Promise<void> {
     await flushKeys(typist);
   }
   throw new PanewardError("failed", `Codex did not turn plan mode ${on ? "on" : "off"}.`);
+}
+
+/** A resumed thread reads as ready a moment before it shows its mode, which comes with the status line. */
+export async function setFirstMode(typist: Typist, planning: boolean): Promise<void> {
+  await typist.within(STATUS_LINE_MS, () => {
+    const box = readBox(typist.screen);
+    return box && hasStatusLine(box);
+  });
+  await setPlanMode(typist, planning);
 }
 
 /** Keys are handled in order, so once a dot has come and gone, no earlier key can still take effect. */
