@@ -104,6 +104,12 @@ export class Player {
   async prompt<Kind extends Prompt["kind"]>(kind: Kind, ...texts: string[]) {
     const prompt = await this.until("missed", `a ${kind}`, () => this.#unseen());
     const shown = JSON.stringify(prompt);
+    // Where a draft hides what is asked, Claude Code's driver first asks to move it.
+    if (this.judge.draft && prompt.kind === "dialog" && prompt.options[0] === "Set the draft aside") {
+      this.#prompts.push(prompt.id);
+      await this.answer(prompt, "approve", { choice: 1 });
+      return this.prompt(kind, ...texts);
+    }
     const same = prompt.kind === kind && texts.every((text) => shown.includes(tokenIn(text)));
     demand(same, "repeated", `Expected a ${kind} with ${texts.map(tokenIn)}, but got ${shown}`);
     const cut = texts.find((text) => !holds(shown, text));

@@ -7,6 +7,7 @@ import { withoutSidePane } from "./side-pane.ts";
 
 const SLOW_PASTE_MS = 60_000;
 const KEY_LOST_MS = 2000;
+const REDRAW_MS = 1500;
 
 /** A dialog drops the keys that reach it just after a resize. */
 export class KeyLost extends Error {}
@@ -49,7 +50,10 @@ export class DialogHand {
     const deaf = () => Date.now() < this.#hearsAt();
     for (;;) {
       await this.#effect(what, () => found() || replaced(), timeoutMs);
-      if (replaced()) throw refusal("The prompt was closed in the pane before this answer was given.");
+      // A half-drawn dialog can read as another for a moment.
+      if (!(await this.typist.within(REDRAW_MS, () => !replaced()))) {
+        throw refusal("The prompt was closed in the pane before this answer was given.");
+      }
       // Just after a resize, the screen is tmux's cropping of the old one, and keys are dropped.
       const result = !deaf() && found();
       if (result) return result as NonNullable<Exclude<T, false>>;

@@ -9,6 +9,7 @@ import { readTitle } from "./screen/title.ts";
 import { answer } from "./typing/answer.ts";
 import { composer, emptyBox } from "./typing/composer.ts";
 import { compact, exit, interrupt, review } from "./typing/controls.ts";
+import { throughRedraws } from "./typing/press.ts";
 import { rewind } from "./typing/rewind.ts";
 import { setFirstMode } from "./typing/settings.ts";
 
@@ -47,7 +48,8 @@ const openDriver: OpenDriver = (worker, cursor) => {
 
     async answer(typist, prompt, given) {
       const thread = rollouts.shown?.thread;
-      await answer(typist, prompt, given, thread?.access ?? accessFor(worker.permissionMode));
+      const access = thread?.access ?? accessFor(worker.permissionMode);
+      await throughRedraws(typist, () => answer(typist, prompt, given, access));
       // The log tells of these answers only after the agent's next step, and of skipped questions never.
       if (thread && prompt.kind === "question") {
         thread.asides = thread.asides.filter(({ question }) => !prompt.questions.includes(question));

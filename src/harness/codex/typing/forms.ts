@@ -12,7 +12,7 @@ import {
   readAside,
   readFormPage,
 } from "../screen/form.ts";
-import { closing, moveFocus, pressAt } from "./press.ts";
+import { closing, moveFocus, pressAt, ScreenChanged } from "./press.ts";
 
 const SKIP: QuestionAnswer = { picks: [] };
 /** Enough of a question to tell it from the others, and little enough to be in view. */
@@ -39,7 +39,7 @@ export async function fillForm(typist: Typist, questions: Question[], answers: Q
     const number = (picks[0] ?? question.options.length) + 1;
     if (picks.length > 0 || text) await moveFocus(typist, () => marker, focus, number);
     if (text) {
-      await typist.pasteIfShown(marker, ` ${inert(text)} `);
+      if (!(await typist.pasteIfShown(marker, ` ${inert(text)} `))) throw new ScreenChanged();
       await typist.until("the note to open", () => page()?.noteOpen);
     }
     await pressAt(typist, marker, text ? SUBMIT.tmux : "Enter");

@@ -1,10 +1,32 @@
 import { PanewardError } from "../../../core/errors.ts";
 import type { Typist } from "../../../core/harness.ts";
 
+const ATTEMPTS = 5;
+const REDRAW_MS = 300;
+
+export class ScreenChanged extends PanewardError {
+  constructor() {
+    super("refused", "The screen changed before the answer was complete.");
+  }
+}
+
 /** Presses keys that are meant for the screen that shows `marker`, and for no other. */
 export async function pressAt(typist: Typist, marker: string, ...keys: string[]): Promise<void> {
-  if (!(await typist.pressIfShown(marker, ...keys))) {
-    throw new PanewardError("refused", "The screen changed before the answer was complete.");
+  if (!(await typist.pressIfShown(marker, ...keys))) throw new ScreenChanged();
+}
+
+/** A resize wraps a marker anew. Nothing was pressed then, so `work` starts over while its prompt is still up. */
+export async function throughRedraws(typist: Typist, work: () => Promise<void>): Promise<void> {
+  const closed = closing(typist);
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof ScreenChanged) || attempt === ATTEMPTS) throw error;
+      await typist.within(REDRAW_MS, closed);
+      await typist.until("the dialog to be redrawn", () => typist.reading.state !== "unknown");
+      if (closed()) throw error;
+    }
   }
 }
 
