@@ -1,4 +1,4 @@
-const DAY_MS = 86_400_000;
+import { DAY_MS } from "./time.ts";
 
 /** The text on one line of at most `length` characters. */
 export function oneLine(text: string, length = 200): string {

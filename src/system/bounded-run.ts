@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "../core/session.ts";
+import { LONGEST_TIMER_MS } from "../core/time.ts";
 import { Excerpt } from "./excerpt.ts";
 import { unlessGone } from "./inspect.ts";
 
@@ -64,7 +65,7 @@ export async function runBounded(argv: string[], run: BoundedRun): Promise<Bound
     signalGroup("SIGTERM");
     killer ??= setTimeout(signalGroup, GRACE_MS, "SIGKILL");
   };
-  const limit = setTimeout(stop, Math.min(run.timeoutMs, 2 ** 31 - 1));
+  const limit = setTimeout(stop, Math.min(run.timeoutMs, LONGEST_TIMER_MS));
   run.signal?.addEventListener("abort", stop);
   const [code, signal] = await exited
     .catch((error: Error) => {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { PanewardError } from "../core/errors.ts";
 import { snapshotTree } from "./snapshot.ts";
 import type { Survey } from "./survey.ts";
@@ -58,7 +58,7 @@ export async function readChanges(survey: Survey): Promise<Changes> {
 }
 
 export function changesId(head: string, tree: string): string {
-  return createHash("sha256").update(`${head} ${tree}`).digest("hex").slice(0, 12);
+  return hash("sha256", `${head} ${tree}`).slice(0, 12);
 }
 
 function parseStat(row: string): FileChange {

@@ -107,7 +107,7 @@ async function describeCheck(
 }
 
 /** The last lines of the first step that reported an error. A job's log goes on with its clean-up after that. */
-export function failingPart(log: string): string {
+function failingPart(log: string): string {
   const lines = stripAnsi(log)
     .split(/\r?\n/)
     .map((line) => line.replace(/^\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z ?/, ""));

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { PanewardError } from "../../core/errors.ts";
 import type { Report } from "../../core/events.ts";
@@ -113,5 +113,5 @@ export function inTurn<T>(context: Context, repo: Git, kind: "merge" | "register
 
 /** Tells one repository, as one state folder knows it, from any other in a file's name. */
 export function keyOf({ store }: Context, repo: Git): string {
-  return createHash("sha256").update(`${store.dir}\0${repo.folder}`).digest("hex").slice(0, 12);
+  return hash("sha256", `${store.dir}\0${repo.folder}`).slice(0, 12);
 }

@@ -3,11 +3,10 @@ import * as z from "zod/mini";
 import { line } from "../../core/document.ts";
 import { optional } from "../../core/schema.ts";
 import { oneLine } from "../../core/text.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { WORKTREE_STATES, WORKTREE_STRATEGIES } from "../../core/worktree.ts";
 import { defineOperation } from "../operation.ts";
 import { jobsFor, onlySessionField, refresh } from "./listing.ts";
-
-const DAY_MS = 86_400_000;
 
 export default defineOperation({
   input: z.strictObject({

@@ -3,6 +3,7 @@ import type { Block } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
 import type { Route } from "../../core/session.ts";
 import { oneLine } from "../../core/text.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { visible } from "../../render/visible.ts";
 import type { Records } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
@@ -14,7 +15,7 @@ const BUTTON_CHANNELS = ["telegram", "discord"];
 const MAX_BUTTONS = 25;
 const MAX_LABEL = 60;
 const ROW_CHARACTERS = 30;
-const KEEP_MS = 90 * 86_400_000;
+const KEEP_MS = 90 * DAY_MS;
 
 /** What a button stands for. Telegram gives it 64 bytes, so it carries only a token. */
 export interface Press {

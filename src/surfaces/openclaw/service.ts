@@ -1,4 +1,5 @@
 import type { JournalEvent } from "../../core/events.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { answersItself } from "../../core/unattended.ts";
 import type { Release } from "../../store/locks.ts";
 import { pruneButtons } from "./buttons.ts";
@@ -14,7 +15,6 @@ import { routeOf } from "./routes.ts";
 import { announceUpdate, offerUpdate } from "./updates.ts";
 
 const TICK_MS = 60_000;
-const DAY_MS = 86_400_000;
 const PAGE = 500;
 
 /** The plugin's one long-lived part: it follows the journal into chats, wakes the orchestrator and runs the tick. */

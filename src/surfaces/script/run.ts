@@ -1,5 +1,6 @@
 import { formatDuration } from "../../core/duration.ts";
 import { PanewardError } from "../../core/errors.ts";
+import { LONGEST_TIMER_MS } from "../../core/time.ts";
 import type { Context } from "../../operations/operation.ts";
 import { scriptApi } from "./api.ts";
 import { MAX_OUTPUT_CHARACTERS } from "./limits.ts";
@@ -23,7 +24,7 @@ export async function runScript({ code, args, timeoutMs, log }: ScriptJob, conte
     `The script ran for more than ${formatDuration(timeoutMs)}.`,
     "The sessions that it launched are still running. See them with: acc list",
   );
-  const timer = setTimeout(() => stop.abort(late), Math.min(timeoutMs, 2 ** 31 - 1));
+  const timer = setTimeout(() => stop.abort(late), Math.min(timeoutMs, LONGEST_TIMER_MS));
 
   let room = MAX_OUTPUT_CHARACTERS;
   const counted = (text: string): string => {

@@ -3,6 +3,7 @@ import { line } from "../../../core/document.ts";
 import { PanewardError } from "../../../core/errors.ts";
 import { optional } from "../../../core/schema.ts";
 import { formatTime } from "../../../core/text.ts";
+import { DAY_MS } from "../../../core/time.ts";
 import { parseSpan } from "../../../core/unattended.ts";
 import { defineOperation } from "../../operation.ts";
 import { resolveSession } from "../../resolve.ts";
@@ -10,8 +11,6 @@ import { reviveAll } from "../tick/revive-all.ts";
 import { digestBlocks, overviewBlocks } from "./blocks.ts";
 import { sessionDigest } from "./gather.ts";
 import { digestSince, overview } from "./overview.ts";
-
-const DAY_MS = 86_400_000;
 
 export default defineOperation({
   input: z.strictObject({

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import * as z from "zod/mini";
 import { type Block, line } from "../../../core/document.ts";
 import { PanewardError } from "../../../core/errors.ts";
@@ -44,7 +44,7 @@ export function withChecks(goal: Goal, commands: string[], { caller, settings }:
 
 /** Names a list of checks, so that a button confirms only what its message showed. */
 export function checksId(commands: string[]): string {
-  return createHash("sha256").update(JSON.stringify(commands)).digest("hex").slice(0, 12);
+  return hash("sha256", JSON.stringify(commands)).slice(0, 12);
 }
 
 export function confirmationBlocks(name: string, commands: string[]): Block[] {

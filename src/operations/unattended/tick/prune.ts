@@ -1,7 +1,6 @@
+import { DAY_MS } from "../../../core/time.ts";
 import { holdsWorktree } from "../../../core/worktree.ts";
 import type { Context } from "../../operation.ts";
-
-const DAY_MS = 86_400_000;
 
 /**
  * Deletes the output of sessions that ended long ago, and returns their names. The session itself, its outcome and

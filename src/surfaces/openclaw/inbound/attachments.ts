@@ -1,10 +1,11 @@
 import { chmod, copyFile, readdir, rm, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { PanewardError } from "../../../core/errors.ts";
+import { DAY_MS } from "../../../core/time.ts";
 import { privateDir } from "../../../store/paths.ts";
 import type { Store } from "../../../store/store.ts";
 
-const KEEP_MS = 30 * 86_400_000;
+const KEEP_MS = 30 * DAY_MS;
 
 function folderOf(store: Store): string {
   return privateDir(store.dir, "attachments");

@@ -1,6 +1,7 @@
 import { reportError } from "../../../core/errors.ts";
 import { maskText } from "../../../core/secrets.ts";
 import type { Route } from "../../../core/session.ts";
+import { DAY_MS } from "../../../core/time.ts";
 import type { Deliveries } from "../../../store/deliveries.ts";
 import type { Store } from "../../../store/store.ts";
 import { payloadOf } from "../buttons.ts";
@@ -15,7 +16,7 @@ const CHATTER_GAP_MS = 4000;
 const STEP_LINGER_MS = 50;
 const MAX_BACKOFF_MS = 60_000;
 /** How long a note is tried for. A prompt is tried for as long as it waits. */
-const PATIENCE_MS = 86_400_000;
+const PATIENCE_MS = DAY_MS;
 
 /** Rejects unless the channel has taken the message. `quietly` asks for no notification. */
 export type Send = (route: Route, payload: Payload, quietly: boolean) => Promise<void>;
