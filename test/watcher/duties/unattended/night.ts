@@ -1,45 +1,18 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { settingsSchema } from "../../../../src/core/settings/index.ts";
-import { Store } from "../../../../src/store/store.ts";
 import { unattendedDuties } from "../../../../src/watcher/duties/unattended.ts";
+import { scratchStore, storeSession } from "../../../store/samples.ts";
 
 export const START = Date.UTC(2027, 0, 4, 22);
 
 /** A real store on a fake clock, with the test in the place of the watcher and the agent. */
 export function night(fields = {}, configured = {}) {
-  const dir = mkdtempSync(join(tmpdir(), "paneward-night-"));
-  const store = new Store(dir);
+  const store = scratchStore();
   vi.useFakeTimers({ now: START, toFake: ["Date"] });
-  onTestFinished(() => {
-    vi.useRealTimers();
-    store.close();
-    rmSync(dir, { recursive: true });
-  });
+  onTestFinished(() => void vi.useRealTimers());
   const settings = settingsSchema.parse(configured);
   const add = (id, more = {}) => {
-    const nothing = {
-      conversationId: null,
-      prompt: null,
-      background: null,
-      digestEvery: null,
-      worktree: null,
-      reason: null,
-    };
-    const times = { createdAt: Date.now(), updatedAt: Date.now(), pausedUntil: null };
-    store.sessions.create({
-      id,
-      name: id,
-      cwd: dir,
-      state: "working",
-      tasks: [],
-      unattended: null,
-      ...nothing,
-      ...times,
-      ...more,
-    });
+    storeSession(store, { id, name: id, cwd: store.dir, project: store.dir, state: "working", ...more });
     store.journal.append(id, { type: "started", resumed: false });
     store.journal.append(id, { type: "user", text: "Fix it" });
   };
