@@ -32,3 +32,8 @@ export function formatTime(epochMs: number, now: number = Date.now()): string {
 export function formatUsd(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
 }
+
+/** One word for a POSIX shell, in quotes where it needs them. */
+export function shellWord(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

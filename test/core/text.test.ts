@@ -1,5 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { cut, formatTime, formatUsd, oneLine } from "../../src/core/text.ts";
+import { cut, formatTime, formatUsd, oneLine, shellWord } from "../../src/core/text.ts";
 
 test.each([
   ["UTC", "2027-01-04T09:05Z", "09:05"],
@@ -19,4 +20,10 @@ test("text is never cut inside a character", () => {
 
 test("a sum below a cent is not shown as nothing", () => {
   expect([0, 0.0042, 1.5].map(formatUsd)).toEqual(["$0.00", "$0.0042", "$1.50"]);
+});
+
+test("a shell reads a quoted word as it was", () => {
+  const words = ["a/b.ts", "it's $HOME", "", "*"];
+  const printed = execFileSync("sh", ["-c", `printf '%s|' ${words.map(shellWord).join(" ")}`], { encoding: "utf8" });
+  expect(printed).toBe(`${words.join("|")}|`);
 });

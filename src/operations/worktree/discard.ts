@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { type Block, line } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
+import { shellWord } from "../../core/text.ts";
 import { readChanges } from "../../worktree/changes.ts";
 import { uncommitKept } from "../../worktree/recovery.ts";
 import { reasonToLeave, workHeld } from "../../worktree/removal.ts";
@@ -79,7 +80,7 @@ async function discard(job: Job, pinned: string | undefined): Promise<Done> {
   const { branch, pr } = job.worktree;
   return {
     kept,
-    recovery: kept.ref && `git -C ${quoted(repo.folder)} branch ${branch} ${kept.ref}`,
+    recovery: kept.ref && `git -C ${shellWord(repo.folder)} branch ${branch} ${kept.ref}`,
     stopped,
     openPullRequest: pr?.state === "open" ? pr.url : undefined,
   };
@@ -93,17 +94,13 @@ async function bringBack(job: Job): Promise<Done> {
     throw new PanewardError(
       "refused",
       `${job.name} has a worktree again.`,
-      `To add what was discarded: git -C ${quoted(path)} merge ${recoveryRef}`,
+      `To add what was discarded: git -C ${shellWord(path)} merge ${recoveryRef}`,
     );
   }
   await restoreWorktree(job, commit);
   await uncommitKept(job.repo.at(path), branch);
   job.update({ state: await (await job.survey()).state(false) });
   return { kept: null, stopped: false };
-}
-
-function quoted(path: string): string {
-  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }
 
 function present({ session, id, ref, path, kept, recovery, stopped, openPullRequest }: Output): Block[] {
