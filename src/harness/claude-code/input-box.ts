@@ -10,7 +10,8 @@ const SCROLLED = /^─+ ↑ \d+ more/;
 /** A dialog is held back while there is a draft, and for a moment after each keystroke. */
 const HOLDING =
   /^ {0,2}(Send or clear your message|You can answer in a moment|Claude has a question for you|Waiting for permission…)/;
-const NOTICE_ROWS = 4;
+/** Remarks and a framed notice may stand between that row and the box. */
+const NOTICE_ROWS = 8;
 
 export interface ShownBox {
   draft: string;

@@ -60,7 +60,8 @@ function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMay
   const pending = known.pending.filter(({ id }) => sameWait || !logMayLag || id !== asked?.key);
   const dialog = readDialog(screen.lines.slice(0, box?.holding));
   const evidence = [...seen, `screen: ${box ? (screen.lines[box.holding ?? -1]?.trim() ?? "no dialog") : dialog.hint}`];
-  const unknown: Reading = { state: box ? "working" : "unknown", evidence };
+  // As a dialog that was held back opens, the box shows alone for a moment. That is no answer to it.
+  const unknown: Reading = { state: box && !sameWait ? "working" : "unknown", evidence };
   const asks = (use: ToolUse, prompt: PromptContent): Reading => {
     return { state: "waiting", prompt, key: use.id, evidence: [...evidence, `log: ${use.name} has no result`] };
   };

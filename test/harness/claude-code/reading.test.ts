@@ -154,3 +154,20 @@ test("an input box whose bottom is out of sight is still the input box", () => {
   const screen = screenOf(["    draft restored", `─── ↑ 5 more ${"─".repeat(40)}`, "  the last rows", "  of a draft"]);
   expect(findInputBox(screen)?.draft).toBe("the last rows\nof a draft");
 });
+
+describe("a dialog that is held back", () => {
+  const { screen, known } = moment(MOMENT_NAMES.find((name) => findInputBox(moment(name).screen)?.holding));
+  const { holding } = findInputBox(screen);
+  const { key, prompt } = readMoment(screen, known);
+
+  test("is seen behind a framed notice", () => {
+    const notice = ["╭────╮", "│ Resize your terminal │", "╰────╯", ""];
+    const reading = readMoment(screenOf(screen.styled.toSpliced(holding + 1, 0, ...notice)), known);
+    expect(reading).toMatchObject({ state: "waiting", key });
+  });
+
+  test("is not over in the moment before it opens", () => {
+    const asked = { key, prompt, during: known.live.statusUpdatedAt };
+    expect(readMoment(screenOf(screen.styled.with(holding, "")), { ...known, asked }).state).toBe("unknown");
+  });
+});
