@@ -8,7 +8,7 @@ export interface Row {
   met: boolean;
 }
 
-export function percentile(samples: number[], share: number): number {
+function percentile(samples: number[], share: number): number {
   return samples.toSorted((a, b) => a - b)[Math.ceil(share * samples.length) - 1] ?? Number.NaN;
 }
 

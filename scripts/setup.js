@@ -1,6 +1,7 @@
 // Installs what is missing: the project's dependencies, then the named folders of test/programs (or `all`).
 // It runs before anything is installed, so it uses only what Node 20 has.
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -21,9 +22,10 @@ if (fromGit && npm_config_global === "true" && npm_config_install_links !== "tru
   fail("npm needs one more flag to install paneward from git: npm install --global --install-links URL");
 }
 
-for (const dir of [root, ...programs.map((name) => join(programsDir, name))]) {
-  if (!isInstalled(dir)) install(dir);
-}
+// Side by side, since most of the time goes to downloads.
+const missing = [root, ...programs.map((name) => join(programsDir, name))].filter((dir) => !isInstalled(dir));
+const failed = (await Promise.all(missing.map(install))).find(Boolean);
+if (failed) fail(`npm could not install the packages of ${failed}. Its own message is above.`);
 
 /** npm writes its own record of `node_modules` last, so an install that was cut short does not count. */
 function isInstalled(dir) {
@@ -37,14 +39,15 @@ function isInstalled(dir) {
   });
 }
 
-function install(dir) {
+/** Resolves with `dir` if it failed. */
+async function install(dir) {
   console.error(`Installing the packages of ${dir}`);
   // Unlike `npm ci`, this accepts a lock that lacks other platforms' optional packages, and it never rewrites one.
   const args = ["install", "--no-save", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"];
   // `npm install --global GIT_URL` passes its own flags down to the build, which needs its tools here.
   const here = ["--global=false", "--prefix", dir];
-  const { status } = spawnSync("npm", [...args, ...here], { cwd: dir, stdio: ["ignore", 2, 2] });
-  if (status !== 0) fail(`npm could not install the packages of ${dir}. Its own message is above.`);
+  const [status] = await once(spawn("npm", [...args, ...here], { cwd: dir, stdio: ["ignore", 2, 2] }), "close");
+  return status === 0 ? undefined : dir;
 }
 
 function fail(message) {

@@ -1,11 +1,12 @@
 import { PanewardError } from "./errors.ts";
+import { DAY_MS } from "./time.ts";
 
 const UNITS: [names: RegExp, ms: number][] = [
   [/^(ms|milliseconds?)$/, 1],
   [/^(s|secs?|seconds?|)$/, 1000],
   [/^(m|mins?|minutes?)$/, 60_000],
   [/^(h|hrs?|hours?)$/, 3_600_000],
-  [/^(d|days?)$/, 86_400_000],
+  [/^(d|days?)$/, DAY_MS],
 ];
 
 /** Reads `90s`, `5 min` or `1h30m` as milliseconds. A bare number is seconds. */

@@ -35,23 +35,31 @@ export class Doorbell {
     };
   }
 
-  /** Resolves with the first result of `check` that is not undefined; with undefined if `signal` aborts first. */
-  async until<T>(check: () => T | undefined, signal?: AbortSignal): Promise<T | undefined> {
-    let wake = (): void => {};
-    const onWake = (): void => wake();
-    const stop = this.listen(onWake);
-    signal?.addEventListener("abort", onWake);
+  /** Yields at once, then whenever it has rung since the last time, and a last time when `signal` aborts. */
+  async *rings(signal?: AbortSignal): AsyncGenerator<void> {
+    let next = Promise.withResolvers<void>();
+    const wake = (): void => next.resolve();
+    const stop = this.listen(wake);
+    signal?.addEventListener("abort", wake);
     try {
-      for (;;) {
-        const result = check();
-        if (result !== undefined || signal?.aborted) return result;
-        await new Promise<void>((resolve) => {
-          wake = resolve;
-        });
+      yield;
+      while (!signal?.aborted) {
+        await next.promise;
+        next = Promise.withResolvers();
+        yield;
       }
     } finally {
       stop();
-      signal?.removeEventListener("abort", onWake);
+      signal?.removeEventListener("abort", wake);
     }
+  }
+
+  /** Resolves with the first result of `check` that is not undefined; with undefined if `signal` aborts first. */
+  async until<T>(check: () => T | undefined, signal?: AbortSignal): Promise<T | undefined> {
+    for await (const _ of this.rings(signal)) {
+      const result = check();
+      if (result !== undefined) return result;
+    }
+    return undefined;
   }
 }

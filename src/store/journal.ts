@@ -65,23 +65,13 @@ export class Journal {
   /** Yields the stored events that match, then each new batch as it lands, until `signal` aborts. */
   async *follow(query: JournalQuery, signal?: AbortSignal): AsyncGenerator<JournalEvent[]> {
     let after = query.after ?? 0;
-    let wake = (): void => {};
-    const onWake = (): void => wake();
-    const stop = this.#bellOf(query.sessionId).listen(onWake);
-    signal?.addEventListener("abort", onWake);
-    try {
+    for await (const _ of this.#bellOf(query.sessionId).rings(signal)) {
       while (!signal?.aborted) {
         const batch = this.read({ ...query, after, limit: PAGE });
+        if (batch.length === 0) break;
         after = batch.at(-1)?.seq ?? after;
-        if (batch.length > 0) yield batch;
-        else
-          await new Promise<void>((resolve) => {
-            wake = resolve;
-          });
+        yield batch;
       }
-    } finally {
-      stop();
-      signal?.removeEventListener("abort", onWake);
     }
   }
 

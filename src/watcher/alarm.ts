@@ -1,5 +1,4 @@
-/** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { LONGEST_TIMER_MS } from "../core/time.ts";
 
 /** A timer that keeps the earliest of the times it is given. */
 export class Alarm {

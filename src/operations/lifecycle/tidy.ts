@@ -1,13 +1,12 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { DAY_MS } from "../../core/time.ts";
 import { privateDir } from "../../store/paths.ts";
 import type { Store } from "../../store/store.ts";
 import { installRuntime } from "../../watcher/runtime.ts";
 import { pastCalls } from "../once.ts";
 import { defineOperation } from "../operation.ts";
-
-const DAY_MS = 86_400_000;
 
 /** Removes paneward's own leftovers from the state folder. */
 export default defineOperation({

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { line } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
 import { type Pane, type Session, stateSentence } from "../../core/session.ts";
+import { shellWord } from "../../core/text.ts";
 import { attachCommand } from "../../tmux/client.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { resolveSession, sessionField } from "../resolve.ts";
@@ -14,8 +15,7 @@ export default defineOperation({
   async run(input, context) {
     const { name, pane } = await sessionWithPane(context, input.session);
     const argv = attachCommand(pane, name);
-    const quoted = argv.map((word) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
-    return { name, argv, command: quoted.join(" ") };
+    return { name, argv, command: argv.map(shellWord).join(" ") };
   },
   present: ({ name, command }) => [
     line(`To watch ${name} or type into it, run this in a terminal. Ctrl-b d leaves it running.`),

@@ -8,7 +8,7 @@ import { ensureWatcher } from "../revive.ts";
 
 const MAX_PAGE = 10_000;
 
-export const eventSchema = z.looseObject({
+const eventSchema = z.looseObject({
   seq: z.number(),
   time: z.string(),
   type: z.string(),

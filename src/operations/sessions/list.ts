@@ -4,6 +4,7 @@ import { formatDuration } from "../../core/duration.ts";
 import { defaulted, optional } from "../../core/schema.ts";
 import { SESSION_STATES, type Session, type SessionState } from "../../core/session.ts";
 import { counted, oneLine } from "../../core/text.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { awaitsDecision } from "../../core/worktree.ts";
 import type { Store } from "../../store/store.ts";
 import { defineOperation } from "../operation.ts";
@@ -14,7 +15,7 @@ import { sessionShape, viewOf } from "./view.ts";
 
 const ORDER: SessionState[] = ["waiting", "working", "starting", "paused", "idle", "suspended", "ended"];
 /** Sessions that ended longer ago are listed only when asked for. */
-const RECENT_MS = 24 * 3_600_000;
+const RECENT_MS = DAY_MS;
 
 export default defineOperation({
   input: z.strictObject({

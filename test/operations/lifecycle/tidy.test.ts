@@ -1,9 +1,8 @@
 import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { DAY_MS } from "../../../src/core/time.ts";
 import { desk } from "../calling.ts";
-
-const DAY_MS = 86_400_000;
 
 test("leftovers go once they are old, and never those of a session that may come back or a pane that runs", async () => {
   const { add, call, store } = desk({ retentionDays: 5 });
