@@ -5,6 +5,8 @@ import { emptyField } from "./keys.ts";
 import type { Log } from "./log.ts";
 import { disarm } from "./message-text.ts";
 
+const UNSTASH_MS = 2000;
+
 export function composerOf(log: Log): Composer {
   return {
     read(screen) {
@@ -35,7 +37,13 @@ export async function stashDraft(typist: Typist): Promise<boolean> {
   return typist.pressIfShown(box.marker, "C-s");
 }
 
+/** Returns once the draft is back, or a dialog has opened and may have swallowed the key. */
 export async function unstashDraft(typist: Typist): Promise<void> {
-  const box = findInputBox(typist.screen);
-  if (box?.draft === "" && box.remarks.includes("draft stashed")) await typist.pressIfShown(box.marker, "C-s");
+  const box = () => findInputBox(typist.screen);
+  const over = () => typist.reading.state === "waiting" || box()?.draft;
+  await typist.within(UNSTASH_MS, () => over() || box()?.remarks.includes("draft stashed"));
+  const shown = box();
+  if (over() || !shown?.remarks.includes("draft stashed")) return;
+  await typist.pressIfShown(shown.marker, "C-s");
+  await typist.within(UNSTASH_MS, over);
 }
