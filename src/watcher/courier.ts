@@ -158,7 +158,7 @@ export class Courier {
   #restoreDraft({ reading }: Sight): void {
     const { ledger, driver } = this.#around;
     const { draft } = ledger.memory;
-    if (!draft || (reading.state !== "idle" && reading.state !== "working")) return;
+    if (!draft || !driver.restoreDraft || (reading.state !== "idle" && reading.state !== "working")) return;
     this.#start(null, false, async (typist) => {
       await driver.restoreDraft?.(typist, draft).catch(() => typist.keepDraft(null));
       return { status: "delivered" };

@@ -74,6 +74,8 @@ function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMay
     pending.find(({ id }) => id === asked?.key);
   if (still && asked) return asks(still, asked.prompt);
   if (box ? box.holding === undefined : !dialog.hint) return unknown;
+  // The side pane is known by its last row, which is drawn last.
+  if (!box && /^Yes\b.* {2}│/.test(dialog.rows[0]?.label ?? "")) return unknown;
 
   const question = pending.find(({ name }) => name === QUESTION_TOOL);
   if (live?.waitingFor === "input needed" && question) {

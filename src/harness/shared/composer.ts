@@ -190,7 +190,7 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
       if (!resting) return DRAFT_IN_THE_WAY;
       if (resting.draft === "") return undefined;
       save({ draft: resting.draft });
-      if (composer.restore) typist.keepDraft(resting.draft);
+      typist.keepDraft(resting.draft);
       if (!(await composer.setAside?.(typist, resting))) {
         save({ draft: undefined });
         return DRAFT_IN_THE_WAY;

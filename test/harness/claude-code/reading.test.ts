@@ -171,3 +171,9 @@ describe("a dialog that is held back", () => {
     expect(readMoment(screenOf(screen.styled.with(holding, "")), { ...known, asked }).state).toBe("unknown");
   });
 });
+
+test("a permission beside a half-drawn side pane is not read yet", () => {
+  const { screen, known } = moment("first command 100x30");
+  const rows = screen.lines.map((line) => (/ \d\. /.test(line) ? `${line.padEnd(99)}  │` : line));
+  expect(readMoment(screenOf(rows), known).state).toBe("unknown");
+});

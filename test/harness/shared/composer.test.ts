@@ -62,6 +62,7 @@ function typistAt(tui, happen = () => {}) {
     },
     pressIfShown: (_, key) => guarded(key),
     pasteIfShown: (_, paste) => guarded({ paste }),
+    keepDraft() {},
     save(checkpoint) {
       happen();
       typist.checkpoint = checkpoint;
