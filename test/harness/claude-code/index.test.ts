@@ -28,9 +28,9 @@ function saveConversation(digit: number, cwd: string, more = "") {
   utimesSync(path, digit, digit);
 }
 
-saveConversation(1, "/work/a.b");
-saveConversation(2, "/work/a-b", '{"type":"custom-title","customTitle":"Named"}\n');
-saveConversation(3, "/work/c");
+saveConversation(1, "/code/a.b");
+saveConversation(2, "/code/a-b", '{"type":"custom-title","customTitle":"Named"}\n');
+saveConversation(3, "/code/c");
 
 test("a provider-qualified model and an effort in any case become flags", async () => {
   const { argv, conversationId } = await harness.command({ ...spec, model: "anthropic/opus", effort: "High" });
@@ -53,10 +53,10 @@ test("conversations are listed newest first, and open only while their program r
   write(join(config, `sessions/${process.pid}.json`), JSON.stringify({ pid: process.pid, sessionId: idOf(2) }));
   write(join(config, `sessions/${dead}.json`), JSON.stringify({ pid: dead, sessionId: idOf(3) }));
   expect(await harness.conversations({ env, limit: 2 })).toEqual([
-    { id: idOf(3), cwd: "/work/c", title: "Plan it", updatedAt: 3000, open: false },
-    { id: idOf(2), cwd: "/work/a-b", title: "Named", updatedAt: 2000, open: true },
+    { id: idOf(3), cwd: "/code/c", title: "Plan it", updatedAt: 3000, open: false },
+    { id: idOf(2), cwd: "/code/a-b", title: "Named", updatedAt: 2000, open: true },
   ]);
-  expect(await harness.conversations({ env, limit: 9, cwd: "/work/a.b" })).toMatchObject([{ id: idOf(1) }]);
+  expect(await harness.conversations({ env, limit: 9, cwd: "/code/a.b" })).toMatchObject([{ id: idOf(1) }]);
   expect(await harness.conversations({ env, limit: 9, id: idOf(2) })).toMatchObject([{ title: "Named" }]);
 });
 

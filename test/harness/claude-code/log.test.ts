@@ -23,14 +23,14 @@ function factsOf(records) {
 function program(startedAt = 1) {
   const config = mkdtempSync(join(root, "config-"));
   const append = (path, content) => {
-    mkdirSync(dirname(join(config, "projects/-work", path)), { recursive: true });
-    appendFileSync(join(config, "projects/-work", path), content);
+    mkdirSync(dirname(join(config, "projects/-code", path)), { recursive: true });
+    appendFileSync(join(config, "projects/-code", path), content);
   };
   const open = (sessionId, pid = 7) => {
     mkdirSync(join(config, "sessions"), { recursive: true });
-    writeFileSync(join(config, `sessions/${pid}.json`), JSON.stringify({ pid, sessionId, cwd: "/work", startedAt }));
+    writeFileSync(join(config, `sessions/${pid}.json`), JSON.stringify({ pid, sessionId, cwd: "/code", startedAt }));
   };
-  const worker = { pid: 7, startedAt, cwd: "/work", env: { CLAUDE_CONFIG_DIR: config }, conversationId: "one" };
+  const worker = { pid: 7, startedAt, cwd: "/code", env: { CLAUDE_CONFIG_DIR: config }, conversationId: "one" };
   return { worker, append, open };
 }
 

@@ -92,11 +92,11 @@ test("a job is not at rest before the log has caught up, or while a subagent run
 });
 
 test.for([
-  ["Trust this folder?", "/work/my app", "Yes, I trust this folder", { kind: "choose", index: 1 }],
-  ["Trust this folder?", "/work", "Yes, I trust this folder", undefined],
+  ["Trust this folder?", "/code/my app", "Yes, I trust this folder", { kind: "choose", index: 1 }],
+  ["Trust this folder?", "/code", "Yes, I trust this folder", undefined],
   [
     "Trust this repository and your home folder?",
-    "/work/my app",
+    "/code/my app",
     "Yes, I trust this repository and my home folder",
     undefined,
   ],
@@ -112,7 +112,7 @@ test.for([
     "",
     " enter to confirm",
   ];
-  const reading = readMoment(screenOf(lines), { live: null, pending: [], launched: ["/work/my app"] });
+  const reading = readMoment(screenOf(lines), { live: null, pending: [], launched: ["/code/my app"] });
   expect(reading).toMatchObject({ prompt: { options: ["No, exit", yes] }, automatic });
 });
 

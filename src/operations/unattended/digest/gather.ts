@@ -56,7 +56,13 @@ export function gather(store: Store, session: Session, period: Period): SessionD
   const isLatest =
     finished && finished.seq > (journal.last(sessionId, "user")?.seq ?? 0) && session.state !== "working";
   const active = (latest ? Date.parse(latest.time) : session.createdAt) >= period.activeSince;
-  const words = journal.last(sessionId, "assistant");
+  const [words] = journal.tail({
+    sessionId,
+    types: ["assistant"],
+    after: period.after,
+    before: period.through + 1,
+    limit: 1,
+  });
   const titles = (done: boolean): string[] =>
     session.tasks.filter(({ status }) => (status === "completed") === done).map(({ title }) => title);
   return {
@@ -68,7 +74,7 @@ export function gather(store: Store, session: Session, period: Period): SessionD
     files: files.slice(0, MAX_FILES),
     fileCount: files.length,
     ...activity,
-    lastWords: words && words.seq > period.after ? shortened(words.text.trim()) : null,
+    lastWords: words?.type === "assistant" ? shortened(words.text.trim()) : null,
     cost: costOf(store.usage.byModel(sessionId)),
   };
 }

@@ -6,6 +6,8 @@ import { isChatter, type Note } from "./note.ts";
 const MAX_BACKLOG_MESSAGES = 10;
 /** Room for a line that says what was skipped, and the gaps around it. */
 const FOLD_CHARACTERS = 60;
+/** The host turns a step's fence into longer markup, and would split a message that then outgrew the limit. */
+const MARKUP_CHARACTERS = 50;
 
 export interface Message {
   text: string;
@@ -45,7 +47,7 @@ function pack(run: Note[], limit: number): Message {
     ({ rank, text }) => !(rank === "step" && last.rank === "prompt" && last.text.includes(text)),
   );
   for (const step of shown.filter((note) => note.rank === "step").reverse()) {
-    room -= step.text.length + 1;
+    room -= step.text.length + MARKUP_CHARACTERS;
     if (room < 0) break;
     kept.add(step);
   }

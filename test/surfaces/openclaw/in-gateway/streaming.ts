@@ -31,9 +31,12 @@ export function streaming(gateway: Gateway) {
 
   test("200 tool calls become a few messages, and a long plan arrives whole behind them", async () => {
     const { chat, emit, propose } = stream("burst");
-    for (let index = 0; index < 200; index++) {
-      emit({ type: "tool", callId: `${index}`, call: { kind: "command", command: `echo ${index}` } });
-    }
+    // One piece of log is one commit.
+    scene.store.transaction(() => {
+      for (let index = 0; index < 200; index++) {
+        emit({ type: "tool", callId: `${index}`, call: { kind: "command", command: `echo ${index}` } });
+      }
+    });
     const steps = Array.from({ length: 200 }, (_, index) => `Step ${index} keeps a < b && c > d.`);
     propose(steps.join("\n"));
     await chat.offered("Approve");
