@@ -77,8 +77,10 @@ export class Sessions {
     return this.inStates(LIVE_STATES);
   }
 
-  count(state: SessionState): number {
-    return this.#db.get<{ n: number }>("SELECT count(*) AS n FROM sessions WHERE state = ?", state)?.n ?? 0;
+  /** Counting takes time in proportion, so it stops at `limit`. */
+  count(state: SessionState, limit = -1): number {
+    const sql = "SELECT count(*) AS n FROM (SELECT 1 FROM sessions WHERE state = ? LIMIT ?)";
+    return this.#db.get<{ n: number }>(sql, state, limit)?.n ?? 0;
   }
 
   withWorktrees(): Session[] {

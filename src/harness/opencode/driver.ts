@@ -40,7 +40,8 @@ class OpenCodeDriver implements Driver {
   }
 
   watchedPaths(): string[] {
-    return [this.#link];
+    // The plugin hears of a change some 20 ms late. But every conversation writes to the database, so an idle one does not watch it.
+    return this.#standing?.working ? [this.#link, `${databasePath(this.#worker.env)}-wal`] : [this.#link];
   }
 
   read(): { facts: Fact[]; more: boolean } {

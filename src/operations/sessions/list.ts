@@ -16,6 +16,7 @@ import { sessionShape, viewOf } from "./view.ts";
 const ORDER: SessionState[] = ["waiting", "working", "starting", "paused", "idle", "suspended", "ended"];
 /** Sessions that ended longer ago are listed only when asked for. */
 const RECENT_MS = DAY_MS;
+const MOST_COUNTED = 100;
 
 export default defineOperation({
   input: z.strictObject({
@@ -26,7 +27,7 @@ export default defineOperation({
   output: z.lazy(() =>
     z.object({
       sessions: z.array(z.object({ ...sessionShape(), needs: z.nullable(z.string()), usage: costSchema })),
-      /** How many are stored and not shown. */
+      /** How many are stored and not shown, counted up to 100. */
       more: z.number(),
     }),
   ),
@@ -46,13 +47,26 @@ export default defineOperation({
         usage: costOf(usage.byModel(session.id)),
       }))
       .sort((a, b) => Number(!a.needs) - Number(!b.needs) || ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
-    const stored = (state ? [state] : ORDER).reduce((sum, each) => sum + sessions.count(each), 0);
-    return { sessions: shown, more: Math.max(0, stored - shown.length) };
+    const unshown = (["suspended", "ended"] as const)
+      .filter((each) => !state || each === state)
+      .map((each) => sessions.count(each, limit + MOST_COUNTED) - shown.filter((one) => one.state === each).length);
+    return {
+      sessions: shown,
+      more: Math.min(
+        MOST_COUNTED,
+        unshown.reduce((sum, count) => sum + count, 0),
+      ),
+    };
   },
   present({ sessions, more }) {
     const rest =
       more > 0
-        ? [line(`${counted(more, "older session")}: list --all --limit ${sessions.length + more}`, "muted")]
+        ? [
+            line(
+              `${counted(more, "older session")}${more < MOST_COUNTED ? "" : " or more"}: list --all --limit ${sessions.length + more}`,
+              "muted",
+            ),
+          ]
         : [];
     if (sessions.length === 0) return [line('No sessions. Start one with: launch "your task"'), ...rest];
     const rows = sessions.map(({ name, state, needs, harness, updatedAt, usage, title }) => [
