@@ -1,8 +1,8 @@
 // npm run soak [-- PART… FLAGS]. Prints each failure and a Markdown table; docs/development.md has the method.
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { Worker } from "node:worker_threads";
-import { Argument, Command, InvalidArgumentError } from "commander";
 import { BUILT_IN_HARNESSES, DEFAULT_HARNESS } from "../src/harness/registry.ts";
 import { playSession } from "../test/soak/session.ts";
 import { stampede } from "../test/soak/stampede.ts";
@@ -14,23 +14,27 @@ const LAUNCHES = 50;
 /** With this many, something is broken and more would only repeat it. */
 const MOST_FAILURES = 10;
 
-function count(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
-  return Number(text);
-}
-
-const program = new Command("npm run soak --")
-  .addArgument(new Argument("[parts...]", "what to run; by default all").choices(PARTS))
-  .option("--seed <n>", "decides every choice", count, 1)
-  .option("--interactions <n>", "at least this many for each harness", count, 350)
-  .option("--session <n>", "play only this session of the seed", count)
-  .option("--jobs <n>", "sessions at a time", count, 2)
-  .option("--contend", "keep every core busy meanwhile")
-  .option("--command <path>", "another executable for the one harness named", (path) => resolve(path))
-  .parse();
-const { seed, interactions, session, jobs, contend, command } = program.opts();
-const parts = program.args.length > 0 ? program.args : PARTS;
-if (command && parts.length > 1) program.error("--command needs one harness, such as: claude-code --command PATH");
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    seed: { type: "string", default: "1" },
+    interactions: { type: "string", default: "350" },
+    session: { type: "string" },
+    jobs: { type: "string", default: "2" },
+    contend: { type: "boolean" },
+    command: { type: "string" },
+  },
+});
+const [seed, interactions, session, jobs] = ["seed", "interactions", "session", "jobs"].map((flag) => {
+  if (values[flag] === undefined) return undefined;
+  if (!/^\d+$/.test(values[flag])) throw new Error(`--${flag} takes a whole number.`);
+  return Number(values[flag]);
+});
+const { contend } = values;
+const command = values.command && resolve(values.command);
+const parts = positionals.length > 0 ? positionals : PARTS;
+if (parts.some((part) => !PARTS.includes(part))) throw new Error(`Choose from ${PARTS.join(", ")}.`);
+if (command && parts.length > 1) throw new Error("--command needs one harness, such as: claude-code --command PATH");
 
 async function soak(harness: string, tally: Tally): Promise<void> {
   const play = async (number: number): Promise<void> => {
