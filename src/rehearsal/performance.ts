@@ -60,9 +60,11 @@ export class Performance {
     const look = (session: Session): T | undefined => {
       this.#narrateEvents();
       if (!isLive(session)) throw new PanewardError("failed", `The session ended before ${what}: ${session.reason}`);
+      // Read ahead of the check, so that an end which lands between the two is not taken for an early one.
+      const end = this.home.store.journal.last(session.id, "finished");
       const result = check(session);
-      const end = result === undefined && this.home.store.journal.last(session.id, "finished");
-      if (end) throw new PanewardError("failed", `The job ended before ${what}: ${end.reason ?? end.result}`);
+      if (result === undefined && end)
+        throw new PanewardError("failed", `The job ended before ${what}: ${end.reason ?? end.result}`);
       return result;
     };
     const result = await awaitSession(this.context, this.session?.id ?? SESSION_NAME, look, PATIENCE_MS);
