@@ -47,3 +47,8 @@ export function formatDuration(ms: number): string {
     .map((part) => part.join(""))
     .join(" ");
 }
+
+/** How long ago that was, in its largest unit. */
+export function formatAge(epochMs: number): string {
+  return formatDuration(Date.now() - epochMs).replace(/ .*/, "");
+}

@@ -11,6 +11,11 @@ export type SessionState = (typeof SESSION_STATES)[number];
 export const PERMISSION_MODES = ["plan", "default", "acceptEdits", "auto", "bypassPermissions"] as const;
 export type PermissionMode = (typeof PERMISSION_MODES)[number];
 
+/** Whether an agent may do more unasked in `mode` than in `than`. */
+export function isWider(mode: PermissionMode, than: PermissionMode): boolean {
+  return PERMISSION_MODES.indexOf(mode) > PERMISSION_MODES.indexOf(than);
+}
+
 export const PLAN_APPROVALS = ["ask", "delegate", "approve"] as const;
 
 /** Set in each pane, so that paneward can tell when a worker is the one calling, and which processes are its own. */

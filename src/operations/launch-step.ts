@@ -20,3 +20,8 @@ export interface StepResult {
   instructions?: string;
   undo?(): Promise<void>;
 }
+
+/** The task as the agent gets it. */
+export function withInstructions(task: string, results: StepResult[]): string {
+  return [task, ...results.flatMap(({ instructions }) => instructions ?? [])].join("\n\n");
+}

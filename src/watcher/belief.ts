@@ -12,10 +12,10 @@ import type { Sight } from "./sight.ts";
 /** An interrupt before any output leaves nothing in some logs, so a turn that looks idle this long is over. */
 const SILENT_END_MS = 5000;
 
-export type SettledReading = Exclude<Reading, { state: "unknown" | "failed" }>;
+type SettledReading = Exclude<Reading, { state: "unknown" | "failed" }>;
 
 /** The state that a reading stands for, given what the log has told. `busy`: a request is about to start work. */
-export function stateOf(reading: SettledReading, memory: Memory, busy: boolean): SessionState {
+function stateOf(reading: SettledReading, memory: Memory, busy: boolean): SessionState {
   if (reading.state === "waiting") return "waiting";
   if (!memory.ready) return "starting";
   if (reading.state !== "idle" || memory.turnOpen || busy || reading.background === "subagent") return "working";

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { PanewardError } from "../../core/errors.ts";
-import { isLive, PERMISSION_MODES, type Session } from "../../core/session.ts";
+import { isLive, isWider, type Session } from "../../core/session.ts";
 import type { WorktreeStrategy } from "../../core/worktree.ts";
 import { withCaller } from "../context.ts";
+import { withInstructions } from "../launch-step.ts";
 import { LAUNCH_STEPS, stepFields } from "../launch-steps.ts";
 import type { Context } from "../operation.ts";
 import { withLocations } from "../panes.ts";
@@ -112,7 +113,7 @@ async function reopenInPlace(
       if (step !== worktreeStep) results.push(await step.run(store.sessions.get(id), input, context));
   }
   if (rewind) await submit(context, store.sessions.get(id), { kind: "rewind", turns: rewind });
-  const text = input.task && [input.task, ...results.flatMap(({ instructions }) => instructions ?? [])].join("\n\n");
+  const text = input.task && withInstructions(input.task, results);
   const receipt = text ? await sendText(context, store.sessions.get(id), text) : null;
   return {
     session: viewOf(store.sessions.get(id)),
@@ -128,7 +129,7 @@ function assertNotLoosened(
   { planApproval, permissionMode, force }: ReopenInput,
 ): void {
   if (caller.role === "person" || source.origin.role !== "person") return;
-  const widens = PERMISSION_MODES.indexOf(permissionMode ?? "plan") > PERMISSION_MODES.indexOf(source.permissionMode);
+  const widens = permissionMode && isWider(permissionMode, source.permissionMode);
   if (widens || force || (planApproval && planApproval !== "ask")) {
     throw new PanewardError(
       "refused",

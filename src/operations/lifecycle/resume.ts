@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { line } from "../../core/document.ts";
-import { formatDuration } from "../../core/duration.ts";
+import { formatAge } from "../../core/duration.ts";
 import { PanewardError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
 import { oneLine } from "../../core/text.ts";
@@ -61,7 +61,7 @@ export default defineOperation({
       String(index + 1),
       name ?? "",
       harness,
-      `${formatDuration(Date.now() - updatedAt).replace(/ .*/, "")} ago${open ? ", open" : ""}`,
+      `${formatAge(updatedAt)} ago${open ? ", open" : ""}`,
       oneLine(title, 50),
       cwd,
     ]);

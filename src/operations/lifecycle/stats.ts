@@ -1,11 +1,10 @@
 import * as z from "zod/mini";
 import { type Block, line } from "../../core/document.ts";
-import { formatDuration } from "../../core/duration.ts";
 import { defaulted, optional } from "../../core/schema.ts";
 import { SESSION_STATES } from "../../core/session.ts";
-import { counted, formatTime } from "../../core/text.ts";
+import { counted } from "../../core/text.ts";
 import { defineOperation } from "../operation.ts";
-import { costOf, costSchema, formatCost, formatTokens } from "../sessions/usage.ts";
+import { costOf, costSchema, formatCost, formatLimit, formatTokens } from "../sessions/usage.ts";
 import { adoptPrices, priceModels } from "./prices.ts";
 
 const GROUPINGS = ["day", "harness", "repository", "model", "session"] as const;
@@ -71,11 +70,7 @@ export default defineOperation({
       ...(total.unpriced.length > 0
         ? [line(`No price is known for ${total.unpriced.join(", ")}. Give one in the setting modelPrices.`, "muted")]
         : []),
-      ...limits.map(({ harness, minutes, usedPercent, resetsAt }) =>
-        line(
-          `${harness}: ${Math.round(usedPercent)}% of the ${formatDuration(minutes * 60_000)} window, which resets ${formatTime(resetsAt)}`,
-        ),
-      ),
+      ...limits.map((limit) => line(`${limit.harness}: ${formatLimit(limit)}`)),
     ];
   },
 });

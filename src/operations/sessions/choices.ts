@@ -4,7 +4,7 @@ import { PanewardError } from "../../core/errors.ts";
 import type { Harness } from "../../core/harness.ts";
 import { expandHome } from "../../core/home.ts";
 import type { Decider } from "../../core/prompt.ts";
-import { PERMISSION_MODES, type PermissionMode, type PLAN_APPROVALS } from "../../core/session.ts";
+import { isWider, type PermissionMode, type PLAN_APPROVALS } from "../../core/session.ts";
 import type { Context } from "../operation.ts";
 import { assertCan } from "../programs.ts";
 import { callingWorker } from "../resolve.ts";
@@ -57,8 +57,7 @@ export function chooseMode(context: Context, harness: Harness, named?: Permissio
 /** A worker cannot get round its own permission prompts by having another do the work. */
 export function assertWithinRights(context: Context, mode: PermissionMode): void {
   const own = callingWorker(context)?.permissionMode;
-  const width = (each: PermissionMode): number => PERMISSION_MODES.indexOf(each);
-  if (own && width(mode) > Math.max(width(own), width("default"))) {
+  if (own && isWider(mode, own) && isWider(mode, "default")) {
     throw new PanewardError("refused", `A worker that must ask for permission cannot launch one in ${mode} mode.`);
   }
 }

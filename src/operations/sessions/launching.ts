@@ -10,7 +10,7 @@ import { type Origin, PERMISSION_MODES, PLAN_APPROVALS, type Session } from "../
 import { oneLine } from "../../core/text.ts";
 import { DEFAULT_HARNESS } from "../../harness/registry.ts";
 import { startLock } from "../../watcher/locks.ts";
-import type { LaunchStep, StepResult } from "../launch-step.ts";
+import { type LaunchStep, type StepResult, withInstructions } from "../launch-step.ts";
 import { LAUNCH_STEPS, stepFields } from "../launch-steps.ts";
 import type { Context } from "../operation.ts";
 import { assertRoom, locationsIn, openPane } from "../panes.ts";
@@ -67,7 +67,6 @@ export async function launchSession(
   const program = await requireProgram(context, harness, caller.env);
   const { id } = draft;
   const results: StepResult[] = [];
-  const message = (): string => [task, ...results.flatMap(({ instructions }) => instructions ?? [])].join("\n\n");
 
   const request = await store.locks.holding(startLock(id), async () => {
     reserve(context, draft, input.name !== undefined);
@@ -80,7 +79,11 @@ export async function launchSession(
       assertWithinRights(context, store.sessions.get(id).permissionMode);
       // Posted first, the task is delivered even if the launcher does not live to see it.
       if (task !== undefined && !from?.rewind)
-        posted = store.inbox.post(id, { kind: "message", text: message(), first: true }, caller.role);
+        posted = store.inbox.post(
+          id,
+          { kind: "message", text: withInstructions(task, results), first: true },
+          caller.role,
+        );
       await openPane(context, store.sessions.get(id), harness, program, from ?? null);
     } catch (error) {
       for (const { undo } of results.toReversed()) await undo?.();
@@ -97,7 +100,8 @@ export async function launchSession(
   else {
     const session = await awaitReady(context, id);
     if (from?.rewind) await submit(context, session, { kind: "rewind", turns: from.rewind });
-    if (task !== undefined) delivery = await submit(context, session, { kind: "message", text: message() });
+    if (task !== undefined)
+      delivery = await submit(context, session, { kind: "message", text: withInstructions(task, results) });
   }
   const caveats = harness.caveat && draft.permissionMode !== "bypassPermissions" ? [harness.caveat] : [];
   const notes = [...caveats, ...results.flatMap((result) => result.notes ?? [])];

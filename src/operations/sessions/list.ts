@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { line } from "../../core/document.ts";
-import { formatDuration } from "../../core/duration.ts";
+import { formatAge } from "../../core/duration.ts";
 import { defaulted, optional } from "../../core/schema.ts";
 import { SESSION_STATES, type Session, type SessionState } from "../../core/session.ts";
 import { counted, oneLine } from "../../core/text.ts";
@@ -74,7 +74,7 @@ export default defineOperation({
       state,
       needs ?? "",
       harness,
-      formatDuration(Date.now() - Date.parse(updatedAt)).replace(/ .*/, ""),
+      formatAge(Date.parse(updatedAt)),
       usage.responses ? formatCost(usage) : "",
       oneLine(title, 50),
     ]);

@@ -12,7 +12,7 @@ import { taskBlocks } from "../../render/tool-call.ts";
 import type { Store } from "../../store/store.ts";
 import { callbacksIn } from "../../watcher/duties/callbacks.ts";
 import { failureOf } from "./failure.ts";
-import { costOf, costSchema, formatCost, formatTokens } from "./usage.ts";
+import { costOf, costSchema, formatCost, formatLimit, formatTokens } from "./usage.ts";
 import { agentLine, sessionShape, viewOf } from "./view.ts";
 
 /** All there is to say of one session. */
@@ -102,10 +102,7 @@ export function presentStanding(standing: Standing): Block[] {
       `${formatCost(each)} ${each.model}`,
     ]),
     ["Context", contextTokens && `${formatTokens(contextTokens)}${fill}`],
-    ...usage.limits.map(({ minutes, usedPercent, resetsAt }): [string, string] => [
-      "Limit",
-      `${Math.round(usedPercent)}% of the ${formatDuration(minutes * 60_000)} window, which resets ${formatTime(resetsAt)}`,
-    ]),
+    ...usage.limits.map((limit): [string, string] => ["Limit", formatLimit(limit)]),
     ["Inbox", inbox.length && `${counted(inbox.length, "message")} not read yet. ${inbox[0]?.reason ?? ""}`.trim()],
     ...standing.callbacks.map(({ origin, status, attempts, error }): [string, string] => [
       "Callback",

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
-import { formatUsd } from "../../core/text.ts";
-import type { Tokens } from "../../core/usage.ts";
+import { formatDuration } from "../../core/duration.ts";
+import { formatTime, formatUsd } from "../../core/text.ts";
+import type { LimitWindow, Tokens } from "../../core/usage.ts";
 import type { UsageTotal } from "../../store/usage.ts";
 
 export const costSchema = z.object({
@@ -34,4 +35,8 @@ export function formatCost({ usd, unpriced }: Pick<Cost, "usd" | "unpriced">): s
 export function formatTokens(count: number): string {
   if (count < 1000) return String(count);
   return count < 999_950 ? `${(count / 1000).toFixed(1)}k` : `${(count / 1e6).toFixed(1)}M`;
+}
+
+export function formatLimit({ minutes, usedPercent, resetsAt }: LimitWindow): string {
+  return `${Math.round(usedPercent)}% of the ${formatDuration(minutes * 60_000)} window, which resets ${formatTime(resetsAt)}`;
 }

@@ -1,9 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { DAY_MS } from "../../../core/time.ts";
 import { recordsForward } from "../../shared/jsonl.ts";
 import type { RolloutRecord, SessionMeta } from "./records.ts";
-
-const DAY_MS = 86_400_000;
 
 /** A rewind goes on under the same id in a new file, whose name ends in a second id. */
 const NAME = /^rollout-[\dT-]{19}-([\da-f-]{36})(?:_[\da-f-]+)?\.jsonl$/;
