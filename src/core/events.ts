@@ -40,7 +40,7 @@ export type EventBody =
   | { type: "prompt"; prompt: Prompt }
   /** A prompt that was put to the orchestrator is now the person's. */
   | { type: "escalated"; prompt: Prompt; reason: string }
-  /** `answer` is in words for a person, and exactly `rejected` for a rejection. */
+  /** `answer` is in words for a person, and is `REJECTED` for a rejection and nothing else. */
   | { type: "settled"; promptId: string; by: Decider | "pane"; answer: string }
   /** The job is at rest: the turn is over, and no prompt, subagent or loop will carry it on. */
   | { type: "finished"; outcome: TurnOutcome; result: string; reason?: string }

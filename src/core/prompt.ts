@@ -49,19 +49,29 @@ export type Answer =
   /** Picks a permission's choice or a dialog's option, counting from 0. */
   | { kind: "choose"; index: number };
 
+/** How the journal tells of a rejection, and of nothing else. */
+export const REJECTED = "rejected";
+
+/** Whether the answer turns the prompt down, with no feedback to go on from. */
+export function isRejection(prompt: PromptContent, answer: Answer): boolean {
+  if (answer.kind !== "choose") return answer.kind === "reject";
+  return prompt.kind === "permission" && prompt.choices[answer.index]?.effect === "deny";
+}
+
 /** An answer in words, for the journal. */
 export function describeAnswer(prompt: PromptContent, answer: Answer): string {
   switch (answer.kind) {
     case "approve":
       return "approved";
     case "reject":
-      return "rejected";
+      return REJECTED;
     case "revise":
       return `asked for changes: ${answer.text}`;
     case "choose": {
-      if (prompt.kind === "dialog") return prompt.options[answer.index] ?? "";
-      const choice = prompt.kind === "permission" ? prompt.choices[answer.index] : undefined;
-      return choice?.effect === "deny" ? "rejected" : (choice?.label ?? "");
+      if (isRejection(prompt, answer)) return REJECTED;
+      const label = labelsOf(prompt)[answer.index] ?? "";
+      // An agent may give its options any label.
+      return label === REJECTED ? `picked "${label}"` : label;
     }
     case "form":
       return (prompt.kind === "question" ? prompt.questions : [])
@@ -72,6 +82,11 @@ export function describeAnswer(prompt: PromptContent, answer: Answer): string {
         })
         .join("; ");
   }
+}
+
+function labelsOf(prompt: PromptContent): string[] {
+  if (prompt.kind === "permission") return prompt.choices.map(({ label }) => label);
+  return prompt.kind === "dialog" ? prompt.options : [];
 }
 
 /** What a permission asks for, in a form that is equal when the same is asked again. */

@@ -1,5 +1,5 @@
 import type { Driver, Reading, Typist } from "../core/harness.ts";
-import { describeAnswer } from "../core/prompt.ts";
+import { describeAnswer, REJECTED } from "../core/prompt.ts";
 import type { Intent, Request, RequestStatus } from "../core/request.ts";
 import { settlePrompt } from "./belief.ts";
 import type { Ledger } from "./ledger.ts";
@@ -40,7 +40,7 @@ export function obstacleTo(request: Request, ledger: Ledger, reading: Reading, l
       sequel: sequelIn(request.checkpoint),
       reason: "The watcher was restarted while it answered. The prompt has closed since.",
       // Most likely its keys closed the prompt, so the journal must not say that someone in the pane did.
-      effect: () => words && settlePrompt(ledger, request.by, words === "rejected" ? words : `${words} (unconfirmed)`),
+      effect: () => words && settlePrompt(ledger, request.by, words === REJECTED ? words : `${words} (unconfirmed)`),
     };
   }
   // Only a message keeps checkpoints good enough to carry on from, and nothing may be typed twice.
@@ -98,7 +98,7 @@ async function interrupt({ by }: Request, typist: Typist, driver: Driver, ledger
   if (reading.state === "waiting") {
     if (reading.prompt.kind === "dialog") return { status: "refused", reason: "A dialog is waiting for its answer." };
     await driver.answer(typist, reading.prompt, { kind: "reject" });
-    return { status: "delivered", effect: () => settlePrompt(ledger, by, "rejected") };
+    return { status: "delivered", effect: () => settlePrompt(ledger, by, REJECTED) };
   }
   await driver.interrupt(typist);
   const logged = await typist.within(SHOW_MS, () => typist.logged.some((fact) => fact.type === "turn_end"));

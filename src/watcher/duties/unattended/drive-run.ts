@@ -1,5 +1,6 @@
 import { line } from "../../../core/document.ts";
 import type { JournalEvent } from "../../../core/events.ts";
+import { REJECTED } from "../../../core/prompt.ts";
 import { isLive } from "../../../core/session.ts";
 import { drivesItself, type Ending } from "../../../core/unattended.ts";
 import { pastLimit } from "../../../goal/limits.ts";
@@ -70,9 +71,7 @@ function cutShortBy(store: Store, session: Run): Ending | undefined {
   const events = store.journal.tail({ sessionId: session.id, after, types: ["turn_end", "settled"], limit: 10 });
   // Where a plan comes after its turn's end, rejecting it interrupts nothing.
   const stops = (event: JournalEvent): boolean =>
-    event.type === "settled"
-      ? event.answer === "rejected"
-      : event.type === "turn_end" && event.outcome === "interrupted";
+    event.type === "settled" ? event.answer === REJECTED : event.type === "turn_end" && event.outcome === "interrupted";
   return events.some(stops) ? INTERRUPTED : undefined;
 }
 
