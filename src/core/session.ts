@@ -102,6 +102,39 @@ export interface Session {
   unattended: Unattended | null;
 }
 
+/** A session that is about to start, with the narrowest rights unless `fields` gives others. */
+export function blankSession(fields: Pick<Session, "id" | "name" | "harness" | "cwd"> & Partial<Session>): Session {
+  const now = Date.now();
+  return {
+    project: fields.cwd,
+    title: "",
+    origin: { role: "person", depth: 0 },
+    createdAt: now,
+    updatedAt: now,
+    model: null,
+    effort: null,
+    permissionMode: "plan",
+    planReviewer: "person",
+    locations: {},
+    conversationId: null,
+    state: "starting",
+    reason: null,
+    crashed: false,
+    pausedUntil: null,
+    prompt: null,
+    background: null,
+    tasks: [],
+    limits: [],
+    contextWindow: null,
+    pane: null,
+    watcherPid: null,
+    digestEvery: null,
+    worktree: null,
+    unattended: null,
+    ...fields,
+  };
+}
+
 /** Whether the session has a pane, or is about to. */
 export function isLive(session: Pick<Session, "state">): boolean {
   return session.state !== "ended" && session.state !== "suspended";

@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import type { Session } from "../../src/core/session.ts";
+import { blankSession, type Session } from "../../src/core/session.ts";
 import { Store } from "../../src/store/store.ts";
 
 /** A folder that lasts as long as the running test. */
@@ -23,38 +23,16 @@ let count = 0;
 /** Stores a suspended session, which no command tries to give a watcher. */
 export function storeSession(store: Store, fields: Partial<Session> = {}) {
   const number = ++count;
-  const session: Session = {
+  const session = blankSession({
     id: number.toString(16).padStart(12, "a"),
     name: `job${number}`,
     harness: "claude-code",
     cwd: "/project",
     project: "/project",
     title: "A task",
-    origin: { role: "person", depth: 0 },
-    createdAt: Date.now(),
-    updatedAt: Date.now(),
-    model: null,
-    effort: null,
-    permissionMode: "plan",
-    planReviewer: "person",
-    locations: {},
-    conversationId: null,
     state: "suspended",
-    reason: null,
-    crashed: false,
-    pausedUntil: null,
-    prompt: null,
-    background: null,
-    tasks: [],
-    limits: [],
-    contextWindow: null,
-    pane: null,
-    watcherPid: null,
-    digestEvery: null,
-    worktree: null,
-    unattended: null,
     ...fields,
-  };
+  });
   store.sessions.create(session);
   return session;
 }
