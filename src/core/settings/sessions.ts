@@ -31,6 +31,11 @@ export const sessionSettings = () => {
     nativeAgents: defaulted("Set an ACP agent's name to false to turn it off.", z.record(z.string(), z.boolean()), {}),
     permissionMode: defaulted("The permission mode that sessions start in.", z.enum(PERMISSION_MODES), "plan"),
     planApproval: defaulted("Who reviews plans.", z.enum(PLAN_APPROVALS), "delegate"),
+    orchestratorMaxMode: defaulted(
+      "The widest permission mode that a model may choose for a session, besides the one in `permissionMode`.",
+      z.enum(PERMISSION_MODES),
+      "auto",
+    ),
     modelPrices: defaulted(
       "USD per million tokens, by model, for models that the price table lacks or has wrong.",
       z.record(z.string(), price),
