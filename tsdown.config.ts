@@ -25,18 +25,19 @@ const shared: UserConfig = {
   onSuccess: writeBuildId,
 };
 
-/** What `acc status` and `acc list` need. Each further file to find, read and compile costs them half a millisecond. */
-const QUICK_PATH = /surfaces.cli.main\.ts|operations.sessions.(status|list)\.ts|render.terminal\.ts/;
-
 export default defineConfig([
   {
     ...shared,
     entry: { acc: "src/surfaces/cli/main.ts" },
+    // Shared code may then stay in the entry's file.
+    inputOptions: { preserveEntrySignatures: false },
+    // `diff` builds each of its kinds as it loads, used or not.
+    treeshake: { moduleSideEffects: [{ test: /node_modules.diff./, sideEffects: false }] },
     outputOptions: {
       // Builds share a folder, and two would otherwise give different chunks one name.
       chunkFileNames: "acc-[name]-[hash].cjs",
-      codeSplitting: { groups: [{ name: "acc", test: QUICK_PATH }] },
-      minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+      // One character beyond ASCII doubles the size of the source in memory.
+      minify: { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
     },
   },
   {

@@ -98,9 +98,12 @@ function pad(text: string, width: number): string {
   return text + " ".repeat(Math.max(0, width - widthOf(text)));
 }
 
-/** Code point by code point: loading a grapheme segmenter would double the time that `acc list` takes. */
 function widthOf(text: string): number {
-  if (/^[ -~]*$/.test(text)) return text.length;
+  return /^[ -~]*$/.test(text) ? text.length : unicodeWidthOf(text);
+}
+
+/** Code point by code point: loading a grapheme segmenter would double the time that `acc list` takes. */
+function unicodeWidthOf(text: string): number {
   const spacing = [...text.replace(/[\p{Mn}\p{Me}\p{Cf}]/gu, "")];
   return spacing.reduce((width, character) => width + eastAsianWidth(character.codePointAt(0) ?? 0), 0);
 }

@@ -1,4 +1,4 @@
-import { closeSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync } from "node:fs";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { PanewardError } from "../core/errors.ts";
 import { MIGRATIONS } from "./migrations.ts";
@@ -146,7 +146,7 @@ export class Database {
  */
 export function createPrivately(path: string): void {
   try {
-    closeSync(openSync(path, "wx", 0o600));
+    if (!existsSync(path)) closeSync(openSync(path, "wx", 0o600));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
   }

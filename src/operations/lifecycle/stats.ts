@@ -4,11 +4,11 @@ import { defaulted, optional } from "../../core/schema.ts";
 import { SESSION_STATES } from "../../core/session.ts";
 import { counted } from "../../core/text.ts";
 import { defineOperation } from "../operation.ts";
-import { costOf, costSchema, formatCost, formatLimit, formatTokens } from "../sessions/usage.ts";
+import { costOf, costShape, formatCost, formatLimit, formatTokens } from "../sessions/usage.ts";
 import { adoptPrices, priceModels } from "./prices.ts";
 
 const GROUPINGS = ["day", "harness", "repository", "model", "session"] as const;
-const groupSchema = z.object({ key: z.string(), sessions: z.number(), ...costSchema.shape });
+const groupSchema = z.object({ key: z.string(), sessions: z.number(), ...costShape() });
 
 export default defineOperation({
   input: z.strictObject({

@@ -12,7 +12,7 @@ import { taskBlocks } from "../../render/tool-call.ts";
 import type { Store } from "../../store/store.ts";
 import { callbacksIn } from "../../watcher/duties/callbacks.ts";
 import { failureOf } from "./failure.ts";
-import { costOf, costSchema, formatCost, formatLimit, formatTokens } from "./usage.ts";
+import { costOf, costShape, formatCost, formatLimit, formatTokens } from "./usage.ts";
 import { agentLine, sessionShape, viewOf } from "./view.ts";
 
 /** All there is to say of one session. */
@@ -23,8 +23,8 @@ export const standingSchema = z.lazy(() =>
     /** Why its last turn failed, if it did. */
     failure: z.nullable(z.string()),
     usage: z.object({
-      ...costSchema.shape,
-      byModel: z.array(z.object({ model: z.string(), ...costSchema.shape })),
+      ...costShape(),
+      byModel: z.array(z.object({ model: z.string(), ...costShape() })),
       contextTokens: z.nullable(z.number()),
       contextWindow: z.nullable(z.number()),
       limits: z.array(z.object({ minutes: z.number(), usedPercent: z.number(), resetsAt: z.number() })),

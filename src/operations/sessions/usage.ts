@@ -4,7 +4,9 @@ import { formatTime, formatUsd } from "../../core/text.ts";
 import type { LimitWindow, Tokens } from "../../core/usage.ts";
 import type { UsageTotal } from "../../store/usage.ts";
 
-export const costSchema = z.object({
+export const costSchema = z.lazy(() => z.object(costShape()));
+
+export const costShape = () => ({
   tokens: z.object({ input: z.number(), output: z.number(), cacheRead: z.number(), cacheWrite: z.number() }),
   responses: z.number(),
   /** What the priced models cost. Null when none of them has a price. */

@@ -2,6 +2,9 @@ import manifest from "../../../package.json" with { type: "json" };
 import { type ErrorCode, PanewardError } from "../../core/errors.ts";
 import { openContext } from "../../operations/context.ts";
 import { invoke } from "../../operations/invoke.ts";
+import type { Operation } from "../../operations/operation.ts";
+import list from "../../operations/sessions/list.ts";
+import status from "../../operations/sessions/status.ts";
 import { validate } from "../../operations/validate.ts";
 import { type Call, parseArgv } from "../command-line/parse.ts";
 import { SHELL, SURFACE_VERBS } from "./dialect.ts";
@@ -18,7 +21,10 @@ interface Output {
   session: { id: string; name: string };
 }
 
-const interrupt = new AbortController();
+/** Over in milliseconds, and held to that: they are bundled with this file, and spared the signal handlers. */
+const QUICK_VERBS: Operation[] = [list, status];
+
+let interrupted = false;
 
 async function main(argv: string[]): Promise<void> {
   if (/^(--version|-v|version)$/i.test(argv[0] ?? "")) return printLine(STDOUT, manifest.version);
@@ -36,15 +42,8 @@ async function run(call: Call): Promise<void> {
   const progressTo = entry.name === "exec" && !json ? STDOUT : STDERR;
   const context = openContext({ role: "person", cwd: currentFolder(), env: process.env }, __dirname, {
     progress: (text) => void printBlocks(progressTo, [{ kind: "line", text }]),
-    signal: interrupt.signal,
+    signal: QUICK_VERBS.includes(operation) ? undefined : catchSignals(),
   });
-  // The first signal lets the operation tidy up; a second ends the process.
-  for (const [name, exitCode] of Object.entries(SIGNAL_EXIT_CODES)) {
-    process.once(name, () => {
-      process.exitCode = exitCode;
-      interrupt.abort();
-    });
-  }
   if (entry.name === "events") return (await import("./events.ts")).printEvents(call, context);
 
   const output = (await (SURFACE_VERBS.includes(entry)
@@ -60,6 +59,19 @@ async function run(call: Call): Promise<void> {
   if (entry.name === "launch" && !own.detach && onTerminal()) {
     await (await import("./follow.ts")).follow(output.session, context);
   }
+}
+
+/** The first signal lets the operation tidy up; a second ends the process. */
+function catchSignals(): AbortSignal {
+  const interrupt = new AbortController();
+  for (const [name, exitCode] of Object.entries(SIGNAL_EXIT_CODES)) {
+    process.once(name, () => {
+      process.exitCode = exitCode;
+      interrupted = true;
+      interrupt.abort();
+    });
+  }
+  return interrupt.signal;
 }
 
 /** A merge removes the worktree that the shell may be standing in. */
@@ -90,7 +102,7 @@ async function withFileText(call: Call): Promise<Call> {
 async function fail(thrown: unknown, argv: string[]): Promise<void> {
   const { errorBlocks, maskedError } = await import("../../render/errors.ts");
   const error = maskedError(thrown);
-  if (interrupt.signal.aborted) return;
+  if (interrupted) return;
   process.exitCode = EXIT_CODES[error.code];
   await printBlocks(STDERR, errorBlocks(error));
   if (argv.find((word) => word === "--json" || word === "--") === "--json") await printJson({ error });

@@ -1,5 +1,6 @@
 import { fstatSync, statSync, writeSync } from "node:fs";
 import type { Block } from "../../core/document.ts";
+import { toTerminal } from "../../render/terminal.ts";
 
 export const STDIN = 0;
 export const STDOUT = 1;
@@ -18,7 +19,6 @@ export function isTerminal(descriptor: typeof STDIN | Descriptor): boolean {
 
 export async function printBlocks(descriptor: Descriptor, blocks: Block[]): Promise<void> {
   if (blocks.length === 0) return;
-  const { toTerminal } = await import("../../render/terminal.ts");
   const terminal = isTerminal(descriptor) ? streamOf(descriptor) : undefined;
   const color = terminal !== undefined && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   await printLine(descriptor, toTerminal(blocks, { color, width: terminal?.columns || undefined }));
