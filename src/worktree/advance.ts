@@ -2,9 +2,11 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PanewardError } from "../core/errors.ts";
+import { fullDiskAdvice } from "../system/disk.ts";
 import { type Git, nulEnded } from "./git.ts";
 import { obstaclesIn } from "./obstacles.ts";
 import { Overview } from "./overview.ts";
+import { takeBack } from "./take-back.ts";
 import { named } from "./wording.ts";
 
 export interface Move {
@@ -30,14 +32,16 @@ export async function advanceBranch(repo: Git, move: Move): Promise<boolean> {
     : await repo.attempt(["update-ref", "-m", "paneward: merge", ref, to, from ?? ""]);
   if (await repo.isAncestor(to, ref)) return true;
   if (((await repo.commitOf(ref)) ?? undefined) !== from) return false;
-  // Git writes the files before the branch, so a hook that turned the branch down leaves them to be taken back.
-  if (site && from && site.ahead.length === 0 && (await wasWritten(site.checkout, from, to))) {
-    await site.checkout.attempt(["read-tree", "-m", "-u", to, from]);
-  }
+  const hint = fullDiskAdvice((site?.checkout ?? repo).folder) ?? "Put that right, then merge again.";
+  // While another git holds the index or has switched the branch, what is half written there is that one's.
+  const ours =
+    site && from && !complaint.includes("index.lock': File exists") && (await site.checkout.currentBranch()) === branch;
+  const damaged = ours ? await takeBack(site.checkout, from, to, site.ahead) : [];
+  const repair = `\nIt was stopped while writing files. Get them back with git restore: ${named(damaged)}`;
   throw new PanewardError(
     "refused",
-    `git would not move ${branch}:\n${complaint}`,
-    "Put that right, then merge again.",
+    `git would not move ${branch}:\n${complaint}${damaged.length > 0 ? repair : ""}`,
+    hint,
   );
 }
 
@@ -87,11 +91,6 @@ async function fastForward(checkout: Git, ahead: string[], { branch, to }: Move)
     config: [`branch.${branch}.mergeOptions=`],
     env: { GIT_REFLOG_ACTION: "paneward" },
   });
-}
-
-async function wasWritten(checkout: Git, from: string, to: string): Promise<boolean> {
-  const differing = new Set(await checkout.list(["diff-index", "--cached", "-z", "--name-only", to, "--"]));
-  return (await checkout.pathsBetween(from, to)).every((path) => !differing.has(path));
 }
 
 /** A rebase detaches HEAD, and puts the branch back where it thinks fit when it ends. */

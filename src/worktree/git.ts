@@ -1,6 +1,7 @@
 import { execa } from "execa";
 import { PanewardError } from "../core/errors.ts";
 import { type Environment, REPOSITORY_VARIABLES } from "../core/session.ts";
+import { fullDiskAdvice } from "../system/disk.ts";
 
 /** Settings of the user's that change what a command prints or reaches. */
 const PLAIN_CONFIG = ["core.quotePath=false", "color.ui=never", "log.showSignature=false", "submodule.recurse=false"];
@@ -96,8 +97,9 @@ export class Git {
   /** The output, less its last line end. Throws if the command fails. */
   async run(args: string[], options?: GitOptions): Promise<string> {
     const { ok, stdout, complaint } = await this.attempt(args, options);
-    if (!ok) throw new PanewardError("failed", `git ${args[0]} failed in ${this.folder}:\n${complaint}`);
-    return stdout.replace(/\n$/, "");
+    if (ok) return stdout.replace(/\n$/, "");
+    const message = `git ${args[0]} failed in ${this.folder}:\n${complaint}`;
+    throw new PanewardError("failed", message, fullDiskAdvice(this.folder));
   }
 
   /** The output's entries: ended by NUL if `args` has `-z`, else its lines. */
@@ -130,7 +132,7 @@ export class Git {
 
   /** Every path that differs between two trees or commits. A rename counts as both its paths. */
   pathsBetween(from: string, to: string, ...flags: string[]): Promise<string[]> {
-    return this.list(["diff-tree", "-r", "-z", "--name-only", "--no-renames", ...flags, from, to]);
+    return this.list(["diff-tree", "-r", "-z", "--name-only", "--no-renames", ...flags, from, to, "--"]);
   }
 }
 
