@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { PanewardError } from "../../core/errors.ts";
-import { type Answer, describeAnswer, grantFor, type Prompt } from "../../core/prompt.ts";
+import { type Answer, describeAnswer, grantFor, isRejection, type Prompt } from "../../core/prompt.ts";
 import { optional } from "../../core/schema.ts";
 import { isLive, type Session, stateSentence } from "../../core/session.ts";
 import { inert } from "../../core/typed-text.ts";
@@ -56,7 +56,7 @@ export async function answerPrompt(context: Context, session: Waiting, typed: An
   const { prompt } = session;
   const { role } = context.caller;
   const words = describeAnswer(prompt, answer);
-  const rejects = words === "rejected";
+  const rejects = isRejection(prompt, answer);
   if (
     (answer.kind === "approve" || answer.kind === "choose") &&
     !rejects &&
@@ -69,14 +69,14 @@ export async function answerPrompt(context: Context, session: Waiting, typed: An
       "Wait for their answer.",
     );
   }
+  const summary = rejects ? words : summaryOf(answer, words);
   const onScreen = isLive(session) && memories(context.store).get(session.id)?.promptKey;
-  if (!onScreen)
-    return sent(context, session, await answerAtRest(context, session, answer, words), summaryOf(answer, words));
+  if (!onScreen) return sent(context, session, await answerAtRest(context, session, answer, words), summary);
 
   const since = context.store.journal.head();
   const receipt = await submit(context, session, { kind: "answer", promptId: prompt.id, answer });
   if (rejects) await awaitRest(context, session, since);
-  return sent(context, session, receipt, summaryOf(answer, words));
+  return sent(context, session, receipt, summary);
 }
 
 /** An answer's own words get what a message gets: the limit, and no control characters. */
@@ -96,15 +96,16 @@ async function answerAtRest(context: Context, session: Waiting, answer: Answer, 
   const { id, prompt } = session;
   // The mode that an approved plan goes on in is set as the harness starts.
   if (answer.kind === "approve" && isLive(session)) await exitSession(context, session, "suspended");
+  const rejects = isRejection(prompt, answer);
   const ledger = new Ledger(store, id);
   const request = ledger.commit(() => {
     const { state, prompt: current } = ledger.session();
     if (current?.id !== prompt.id) throw new PanewardError("refused", "That prompt has just been answered.");
     ledger.emit({ type: "settled", promptId: prompt.id, by: caller.role, answer: words });
-    const next = words === "rejected" ? "idle" : "working";
+    const next = rejects ? "idle" : "working";
     ledger.update({ prompt: null, state: state === "waiting" ? next : state });
     if (answer.kind === "approve") ledger.update({ permissionMode: answer.mode });
-    if (words === "rejected") return undefined;
+    if (rejects) return undefined;
     const grant = answer.kind === "choose" && grantFor(prompt);
     if (grant) grants(store).set(id, grant, id);
     return store.inbox.post(id, { kind: "message", text: asMessage(prompt, answer, words), first: true }, caller.role);
@@ -121,5 +122,5 @@ function asMessage(prompt: Prompt, answer: Answer, words: string): string {
 
 function summaryOf(answer: Answer, words: string): string {
   if (answer.kind === "revise") return "asked for changes";
-  return answer.kind === "choose" && words !== "rejected" ? `answered "${words}"` : words;
+  return answer.kind === "choose" ? `answered "${words}"` : words;
 }

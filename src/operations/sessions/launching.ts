@@ -6,7 +6,7 @@ import type { Harness, LaunchSpec } from "../../core/harness.ts";
 import { MAX_NESTING } from "../../core/limits.ts";
 import { optional } from "../../core/schema.ts";
 import { maskText } from "../../core/secrets.ts";
-import { type Origin, PERMISSION_MODES, PLAN_APPROVALS, type Session } from "../../core/session.ts";
+import { blankSession, type Origin, PERMISSION_MODES, PLAN_APPROVALS, type Session } from "../../core/session.ts";
 import { oneLine } from "../../core/text.ts";
 import { DEFAULT_HARNESS } from "../../harness/registry.ts";
 import { startLock } from "../../watcher/locks.ts";
@@ -111,37 +111,19 @@ export async function launchSession(
 function draftSession(input: LaunchInput, context: Context, harness: Harness): Session {
   const cwd = chooseFolder(context, input.cwd);
   const subject = input.task ?? input.from?.title ?? "";
-  return {
+  return blankSession({
     id: randomBytes(6).toString("hex"),
     name: input.name === undefined ? nameFor(subject) : checkedName(input.name),
     harness: harness.id,
     cwd,
-    project: cwd,
     title: oneLine(maskText(subject.slice(0, 10 * TITLE_LENGTH)), TITLE_LENGTH),
     origin: originOf(context),
-    createdAt: Date.now(),
-    updatedAt: Date.now(),
     model: chooseModel(context, harness, input.model),
     effort: chooseEffort(context, harness, input.effort),
     permissionMode: chooseMode(context, harness, input.permissionMode),
     planReviewer: choosePlanReviewer(context, input.planApproval),
     locations: locationsIn(context.caller.env, harness),
-    conversationId: null,
-    state: "starting",
-    reason: null,
-    crashed: false,
-    pausedUntil: null,
-    prompt: null,
-    background: null,
-    tasks: [],
-    limits: [],
-    contextWindow: null,
-    pane: null,
-    watcherPid: null,
-    digestEvery: null,
-    worktree: null,
-    unattended: null,
-  };
+  });
 }
 
 function originOf(context: Context): Origin {

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Session } from "../../../src/core/session.ts";
+import { blankSession, type Session } from "../../../src/core/session.ts";
 import { openContext } from "../../../src/operations/context.ts";
 import { invoke } from "../../../src/operations/invoke.ts";
 import type { Caller } from "../../../src/operations/operation.ts";
@@ -32,12 +32,9 @@ export class Workshop {
   async start(name: string, input: object = {}, session: Partial<Session> = {}) {
     const { store, cwd } = this.scene;
     const id = randomBytes(6).toString("hex");
-    store.sessions.create({
-      ...{ id, name, harness: "absent", cwd, project: cwd, title: `Task of ${name}`, state: "ended", crashed: false },
-      ...{ origin: { role: "person", depth: 0 }, createdAt: Date.now(), updatedAt: Date.now(), locations: {} },
-      ...{ conversationId: null, prompt: null, pane: null, background: null, worktree: null, unattended: null },
-      ...session,
-    } as Session);
+    store.sessions.create(
+      blankSession({ id, name, harness: "absent", cwd, title: `Task of ${name}`, state: "ended", ...session }),
+    );
     const { notes = [] } = await worktreeStep.run(store.sessions.get(id), input, this.context());
     return new Agent(this, id, notes);
   }
