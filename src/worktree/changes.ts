@@ -57,6 +57,11 @@ export async function readChanges(survey: Survey): Promise<Changes> {
   };
 }
 
+/** Whether the work still builds on commits that the base has lost since it began, as by a reset or an amend. */
+export async function carriesDroppedCommits({ repo, worktree }: Survey, { fork, head }: Changes): Promise<boolean> {
+  return !(await repo.isAncestor(worktree.start, fork)) && repo.isAncestor(worktree.start, head);
+}
+
 export function changesId(head: string, tree: string): string {
   return hash("sha256", `${head} ${tree}`).slice(0, 12);
 }

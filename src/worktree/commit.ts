@@ -102,13 +102,17 @@ async function refuseStrandedSubmodules(survey: Survey, { files }: Changes): Pro
   );
 }
 
-/** Refuses commits that add a file which `.worktreeinclude` brought, even if a later one removes it again. */
+/** Every file that a commit after `known` and up to `tip` adds, even if a later one removes it again. */
+export async function filesAdded(repo: Git, tip: string, known: string[]): Promise<string[]> {
+  const flags = ["-z", "--format=", "--name-only", "--no-renames", "--diff-filter=A", "--diff-merges=combined"];
+  return [...new Set(await repo.list(["log", ...flags, tip, "--not", ...known, "--"]))];
+}
+
+/** Refuses commits that add a file which `.worktreeinclude` brought. */
 export async function refuseCopiedFiles(survey: Survey, tip: string, known: string[]): Promise<void> {
   const copied = new Set(survey.copied);
   if (copied.size === 0) return;
-  const flags = ["-z", "--format=", "--name-only", "--no-renames", "--diff-filter=A", "--diff-merges=combined"];
-  const added = await survey.repo.list(["log", ...flags, tip, "--not", ...known, "--"]);
-  const leaked = [...new Set(added.filter((path) => copied.has(path)))];
+  const leaked = (await filesAdded(survey.repo, tip, known)).filter((path) => copied.has(path));
   if (leaked.length === 0) return;
   throw new Fixable(
     `The branch's commits add ${named(leaked)}, which came from .worktreeinclude or the set-up script and must stay out of git. The commits must be rewritten without it.`,

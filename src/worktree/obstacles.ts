@@ -36,7 +36,7 @@ export async function obstaclesIn(checkout: Git, from: string, to: string): Prom
 type Steps = Map<string, { mode: string; blob: string; kind: string }>;
 
 async function stepsBetween(git: Git, from: string, to: string): Promise<Steps> {
-  const raw = await git.list(["diff-tree", "-r", "-z", "--no-renames", from, to]);
+  const raw = await git.list(["diff-tree", "-r", "-z", "--no-renames", from, to, "--"]);
   const steps: Steps = new Map();
   for (let index = 0; index < raw.length; index += 2) {
     const [, mode = "", , blob = "", kind = ""] = raw[index]?.split(" ") ?? [];

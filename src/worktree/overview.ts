@@ -14,7 +14,9 @@ export const BRANCH_PREFIX = "paneward/";
 export class Overview {
   readonly git: Git;
   readonly checkouts: Checkout[];
-  readonly #refs: Map<string, string>;
+  readonly #local = new Map<string, string>();
+  /** By branch, its tip on each remote. */
+  readonly #remote = new Map<string, string[]>();
 
   /** `git` stands in the main folder. */
   static async read(git: Git): Promise<Overview> {
@@ -27,7 +29,11 @@ export class Overview {
 
   private constructor(git: Git, refs: string[], checkouts: string) {
     this.git = git;
-    this.#refs = new Map(refs.map((row) => row.split(" ") as [string, string]));
+    for (const row of refs) {
+      const [, remote, branch = "", commit = ""] = /^refs\/(?:heads|remotes\/([^/]+))\/([^ ]+) (\w+)$/.exec(row) ?? [];
+      if (remote) this.#remote.set(branch, [...(this.#remote.get(branch) ?? []), commit]);
+      else if (branch) this.#local.set(branch, commit);
+    }
     // For the main checkout of a submodule, or of a separate git folder, git lists that folder in its place.
     this.checkouts = checkouts
       .split("\0\0")
@@ -36,24 +42,19 @@ export class Overview {
   }
 
   local(branch: string): string | undefined {
-    return this.#refs.get(`refs/heads/${branch}`);
+    return this.#local.get(branch);
   }
 
   /** Wherever work on `branch` may have landed: here, then on the remotes as last fetched. */
   tips(branch: string | null): string[] {
-    const local = branch === null ? undefined : this.local(branch);
-    const remote = [...this.#refs]
-      .filter(([ref]) => ref.startsWith("refs/remotes/"))
-      .filter(([ref]) => ref.split("/").slice(3).join("/") === branch)
-      .map(([, commit]) => commit);
-    return [...new Set([...(local ? [local] : []), ...remote])];
+    if (branch === null) return [];
+    const local = this.local(branch);
+    return [...new Set([...(local ? [local] : []), ...(this.#remote.get(branch) ?? [])])];
   }
 
   /** The tips of the local branches that paneward did not make. */
   usersTips(): string[] {
-    return [...this.#refs]
-      .filter(([ref]) => ref.startsWith("refs/heads/") && !ref.startsWith(`refs/heads/${BRANCH_PREFIX}`))
-      .map(([, commit]) => commit);
+    return [...this.#local].filter(([branch]) => !branch.startsWith(BRANCH_PREFIX)).map(([, commit]) => commit);
   }
 }
 

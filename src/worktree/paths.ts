@@ -13,5 +13,11 @@ export function isInside(path: string, folder: string): boolean {
 
 /** What is at a path in a checkout, without following a link there. */
 export function statOf(top: string, path: string): Stats | undefined {
-  return lstatSync(join(top, path), { throwIfNoEntry: false });
+  try {
+    return lstatSync(join(top, path), { throwIfNoEntry: false });
+  } catch (error) {
+    // A file stands where one of its folders would.
+    if ((error as NodeJS.ErrnoException).code === "ENOTDIR") return undefined;
+    throw error;
+  }
 }

@@ -7,7 +7,7 @@ import { short } from "./wording.ts";
 
 const UNCOMMITTED = "Uncommitted work";
 
-/** Keeps a commit under a ref that no branch list shows and no push sends. */
+/** Keeps a commit under a ref that no branch list shows and no ordinary push sends. */
 export async function keepCommit(repo: Git, branch: string, commit: string): Promise<string> {
   const ref = `refs/paneward/${branch.slice(BRANCH_PREFIX.length)}/${short(commit)}`;
   await repo.run(["update-ref", ref, commit]);
@@ -42,5 +42,6 @@ export async function workAsCommit(survey: Survey): Promise<string | undefined> 
 /** In a checkout of what `workAsCommit` made, makes the files that were uncommitted so again. */
 export async function uncommitKept(checkout: Git, branch: string): Promise<void> {
   const subject = await checkout.run(["log", "--max-count=1", "--format=%s"]);
-  if (subject === `${UNCOMMITTED} of ${branch}`) await checkout.run(["reset", "--quiet", "--intent-to-add", "HEAD^"]);
+  if (subject === `${UNCOMMITTED} of ${branch}`)
+    await checkout.run(["reset", "--quiet", "--intent-to-add", "HEAD^", "--"]);
 }

@@ -1,4 +1,4 @@
-import { constants, existsSync } from "node:fs";
+import { constants, existsSync, lstatSync } from "node:fs";
 import { cp, mkdir, mkdtemp } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { PanewardError } from "../core/errors.ts";
@@ -83,9 +83,16 @@ async function setAside(survey: Survey, checkout: Git): Promise<Omit<Kept, "ref"
     verbatimSymlinks: true,
     preserveTimestamps: true,
     mode: constants.COPYFILE_FICLONE,
+    filter: holdsData,
   };
   for (const file of files) await cp(join(checkout.folder, file), join(folder, file), options);
   // A submodule's commits are not in its folder but in the worktree's part of git's, which goes with the worktree.
   if (repositories.length > 0 && existsSync(modules)) await cp(modules, join(folder, ".git-modules"), options);
   return { folder, files, submodules: hasSubmodules };
+}
+
+/** A pipe or a socket, such as git's own file monitor leaves, cannot be copied. */
+function holdsData(path: string): boolean {
+  const stat = lstatSync(path);
+  return !stat.isFIFO() && !stat.isSocket();
 }

@@ -67,7 +67,7 @@ export async function stageWork(git: Git, dirt: Dirt, env?: Environment, asStage
   // git refuses to be told of an ignored path, even to leave it out.
   const ignored = new Set(await ignoredAmong(git, dirt.exposed, env));
   const leftOut = [...dirt.exposed.filter((path) => !ignored.has(path)), ...dirt.nested, ...asStaged];
-  await git.run(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], {
+  await git.run(["add", "--all", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"], {
     input: nulEnded([".", ...leftOut.map((path) => `:(exclude,literal)${path}`)]),
     env,
   });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** What paneward notes in git's own folder for a worktree. Only a worktree that bears it is ever removed. */
@@ -15,8 +15,11 @@ export interface Stamp {
 
 const FILE = "paneward.json";
 
+/** In one step, since other processes read it while a worktree is being set up. */
 export function writeStamp(gitDir: string, stamp: Stamp): void {
-  writeFileSync(join(gitDir, FILE), JSON.stringify(stamp));
+  const path = join(gitDir, FILE);
+  writeFileSync(`${path}.new`, JSON.stringify(stamp));
+  renameSync(`${path}.new`, path);
 }
 
 export function readStamp(gitDir: string): Stamp | null {

@@ -41,7 +41,7 @@ export async function readUnversioned(git: Git): Promise<Unversioned> {
       if (existsSync(submodule.folder)) found.hidden.push(path);
       continue;
     }
-    const own = ["HEAD", "--branches", "--glob=refs/stash*", "--not", "--remotes"];
+    const own = ["HEAD", "--branches", "--glob=refs/stash*", "--not", "--remotes", "--"];
     found.submodules.push(path);
     if (await submodule.run(["rev-list", "--max-count=1", ...own])) found.unpushed.push(path);
     const inner = await readUnversioned(submodule);

@@ -4,7 +4,7 @@ import { isLive } from "../../core/session.ts";
 import { drivesItself } from "../../core/unattended.ts";
 import { holdsWorktree } from "../../core/worktree.ts";
 import { unfollowedRest } from "../../watcher/duties/worktree.ts";
-import { readChanges } from "../../worktree/changes.ts";
+import { carriesDroppedCommits, readChanges } from "../../worktree/changes.ts";
 import { named } from "../../worktree/wording.ts";
 import { withCaller } from "../context.ts";
 import { isBusy, Job } from "./job.ts";
@@ -75,15 +75,16 @@ async function settleOrAsk(job: Job): Promise<{ route: "merge" | "pr"; changes: 
   if (!isNew || interrupted || (strategy === "manual" && !conflict)) return void job.update({ state });
 
   const succeeded = finish?.outcome === "completed";
-  // Changes that came after the finish are not the agent's, so nothing lands them by itself.
-  const automatic = succeeded && finish.seq > followed && !postponed && !conflict?.unmarked;
+  // Changes that came after the finish, or before the task, are not the agent's, so nothing lands them by itself.
+  const ownWork = succeeded && !(await carriesDroppedCommits(survey, changes));
+  const automatic = ownWork && finish.seq > followed && !postponed && !conflict?.unmarked;
   if (automatic && strategy === "auto-merge" && !open) return { route: "merge", changes: changes.id };
   if (automatic && strategy === "auto-pr" && pr?.state !== "closed") return { route: "pr", changes: changes.id };
   const intro = [
     ...(succeeded ? [] : [line(`${job.name} did not finish its task, so this work may be incomplete.`, "attention")]),
     ...(conflict ? [line(`${job.name} has worked on the conflicts in ${named(conflict.files)}.`)] : []),
   ];
-  await offer(job, survey, changes, { intro, delegate: succeeded && delegates(session) });
+  await offer(job, survey, changes, { intro, delegate: ownWork && delegates(session) });
   return undefined;
 }
 

@@ -37,6 +37,9 @@ export async function furnish(context: Context, site: Site): Promise<string[]> {
   if (script?.executable) {
     await runSetup(context, site, script.text);
     copied.push(...(await checkout.list(["ls-files", "-z", "--others", "--exclude-standard"])));
+    const altered = await checkout.list(["ls-files", "-z", "--modified"]);
+    if (altered.length > 0)
+      notes.push(`${SETUP_SCRIPT} changed ${named(altered)}, which will count as the agent's work.`);
   } else if (script || existsSync(join(source, SETUP_SCRIPT))) {
     notes.push(`${SETUP_SCRIPT} was not run: the base branch does not have it committed as an executable file.`);
   }

@@ -2,7 +2,7 @@ import { type Action, type Block, line } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
 import { isSecretFile, maskText } from "../../core/secrets.ts";
 import type { Session } from "../../core/session.ts";
-import { type Changes, readChanges, readPatch } from "../../worktree/changes.ts";
+import { type Changes, carriesDroppedCommits, readChanges, readPatch } from "../../worktree/changes.ts";
 import { allows, isPersonsDecision, type Route } from "../../worktree/policy.ts";
 import type { Survey } from "../../worktree/survey.ts";
 import type { Context } from "../operation.ts";
@@ -43,10 +43,12 @@ export async function offer(
 ): Promise<void> {
   const { base, branch, shown } = job.worktree;
   const summary = summaryOf(changes);
+  const dropped = `They include commits from before the task, which ${base} no longer has.`;
   const blocks: Block[] = [
     ...intro,
     line(`${job.name} has changes${base ? ` for ${base}` : ""}: ${totalsOf(summary)}`, "heading"),
     { kind: "code", text: statText(summary) },
+    ...((await carriesDroppedCommits(survey, changes)) ? [line(dropped, "attention")] : []),
     ...(base ? [] : [line(`It started from a detached HEAD. To merge: acc merge -s ${job.ref} --base BRANCH`)]),
     { kind: "actions", actions: await decisionActions(job, changes) },
   ];

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { type Block, line } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
-import { maskText } from "../../core/secrets.ts";
+import { isSecretFile, maskText } from "../../core/secrets.ts";
 import { counted } from "../../core/text.ts";
-import type { Changes } from "../../worktree/changes.ts";
-import { refuseCopiedFiles } from "../../worktree/commit.ts";
+import { type Changes, carriesDroppedCommits } from "../../worktree/changes.ts";
+import { filesAdded, refuseCopiedFiles } from "../../worktree/commit.ts";
 import {
   createPullRequest,
   editPullRequest,
@@ -13,6 +13,7 @@ import {
   remotesFor,
 } from "../../worktree/pull-request.ts";
 import { fetchBranch } from "../../worktree/remotes.ts";
+import { named } from "../../worktree/wording.ts";
 import { type Decided, decide, seal, subjectOf, targetOf } from "./decision.ts";
 import type { Job } from "./job.ts";
 import { changesSchema, statText, summaryOf, totalsOf } from "./summary.ts";
@@ -59,7 +60,8 @@ async function publish(job: Job, decided: Decided, request: PublishRequest): Pro
   const open = await findPullRequest(repo, branch);
   const upstream = await fetchBase(job, remotes.base, base);
   const mayInclude = request.includeUnpushed && context.caller.role === "person";
-  if (!mayInclude) await refuseUnpushed(job, changes, base, [upstream, ...(known ? [known.pushed] : [])]);
+  if (!mayInclude) await refuseUnpushed(job, decided, base, [upstream, ...(known ? [known.pushed] : [])]);
+  if (context.caller.role !== "person") await refuseSecretFiles(decided);
 
   const tip = await seal(job, decided, request.title?.trim() || subjectOf(job, { ...changes, commits: [] }, summary));
   await refuseCopiedFiles(survey, tip, [upstream]);
@@ -115,19 +117,40 @@ async function fetchBase({ repo }: Job, remote: string, base: string): Promise<s
 }
 
 /** The branch builds on the user's own commits, and pushing it would publish any that they have kept to themselves. */
-async function refuseUnpushed(job: Job, { fork }: Changes, base: string, published: string[]): Promise<void> {
-  const count = Number(await job.repo.run(["rev-list", "--count", fork, "--not", ...published, "--remotes", "--"]));
+async function refuseUnpushed(
+  job: Job,
+  { survey, changes }: Decided,
+  base: string,
+  published: string[],
+): Promise<void> {
+  const dropped = await carriesDroppedCommits(survey, changes);
+  const yours = [changes.fork, ...(dropped ? [survey.worktree.start] : [])];
+  const count = Number(await job.repo.run(["rev-list", "--count", ...yours, "--not", ...published, "--remotes", "--"]));
   if (count === 0) return;
+  const remedy = dropped ? `Have the agent rebase its work onto ${base} as it is now` : `Push ${base} first`;
   throw new PanewardError(
     "refused",
     `The pull request would also publish ${counted(count, "commit")} of your ${base} that you have not pushed.`,
-    `Push ${base} first, or run: acc pr -s ${job.ref} --include-unpushed`,
+    `${remedy}, or run: acc pr -s ${job.ref} --include-unpushed`,
+  );
+}
+
+/** A push cannot be taken back, so only a person publishes a new file such as `.env.bak`. */
+async function refuseSecretFiles({ survey: { repo, worktree }, changes }: Decided): Promise<void> {
+  const known = [changes.fork, ...(worktree.pr ? [worktree.pr.pushed] : [])];
+  const uncommitted = await repo.pathsBetween(changes.head, changes.tree, "--diff-filter=A");
+  const secret = [...new Set([...(await filesAdded(repo, changes.head, known)), ...uncommitted])].filter(isSecretFile);
+  if (secret.length === 0) return;
+  throw new PanewardError(
+    "refused",
+    `The pull request would publish ${named(secret)}, which may hold secrets.`,
+    "Nothing was pushed. Only a person can go ahead with it.",
   );
 }
 
 /** Only what git knows: the agent's words and the task may hold things that are not for the remote's readers. */
-function bodyOf({ commits, ...changes }: Changes, summary: string | undefined): string {
-  const stat = statText(summaryOf({ ...changes, commits, uncommitted: [], leftOut: [] }), 100);
+function bodyOf(changes: Changes, summary: string | undefined): string {
+  const stat = statText(summaryOf({ ...changes, uncommitted: [], leftOut: [] }), 100);
   return [summary?.trim(), stat.replace(/^/gm, "    ")].filter(Boolean).join("\n\n");
 }
 

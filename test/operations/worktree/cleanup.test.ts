@@ -120,6 +120,15 @@ describe("cleanup", () => {
     expect(kept.files.map((file) => scene.read(join(kept.folder, file)))).toEqual(["result", "hidden"]);
   });
 
+  test("sets aside a repository inside the worktree, pipes and all", async () => {
+    const { scene, shop } = await openShop();
+    const agent = await shop.worked("a", { "inner/work.txt": "work" });
+    await agent.git("init", "inner");
+    await scene.exec("mkfifo", [join(agent.worktree.path, "inner/pipe")]);
+    const { kept } = await agent.call("discard");
+    expect(scene.read(join(kept.folder, "inner/work.txt"))).toBe("work");
+  });
+
   test("that git turns down is `cleanup failed`, and can be run again", async () => {
     const { scene, shop } = await openShop();
     const agent = await shop.start("a");

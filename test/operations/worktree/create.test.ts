@@ -144,6 +144,14 @@ describe("the set-up script", () => {
     expect(await agent.state()).toBe("no change");
   });
 
+  test("that changes a tracked file says so", async () => {
+    const { scene, shop } = await openShop();
+    await shop.executable(SETUP, "echo more >> a.txt");
+    await scene.git("add", SETUP);
+    await scene.git("commit", "-m", "Set-up");
+    expect((await shop.start("a")).notes.at(-1)).toContain("changed a.txt, which will count as the agent's work");
+  });
+
   test.each([
     ["echo no network; exit 3", 60, "failed", /exited with 3:\nno network/],
     ["sleep 60", 0.2, "timed_out", /timed out/],

@@ -88,6 +88,21 @@ describe("when the agent has finished", () => {
     expect(labels(blocked.actions)).toContain("Merge");
   });
 
+  test("a commit that the user has dropped from the base is not brought back unasked", async () => {
+    const { scene, shop } = await openShop();
+    await shop.commit({ "oops.txt": "never meant" });
+    const agent = await shop.worked("a", NEW, { worktree: "auto-merge" });
+    await scene.git("reset", "--hard", "HEAD^");
+    await agent.finish();
+    expect(scene.read("oops.txt")).toBeUndefined();
+    expect(agent.reports[0].blocks[2].text).toContain("which main no longer has");
+
+    await agent.commit();
+    await agent.git("rebase", "--onto", "main", "HEAD^");
+    await agent.finish();
+    expect([scene.read("oops.txt"), scene.read("new.txt")]).toEqual([undefined, "new\n"]);
+  });
+
   test.each([
     ["text", "\n", "merged"],
     ["binary", "\0", "decision"],

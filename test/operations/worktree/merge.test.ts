@@ -85,6 +85,23 @@ describe("merging", () => {
     expect([scene.read("a.txt/inner"), scene.read("src")]).toEqual(["inner", "file"]);
   });
 
+  test("names a file that the user has put in place of a folder", async () => {
+    const { scene, shop } = await openShop();
+    const agent = await shop.worked("a", { "src/b.txt": "agent" });
+    rmSync(join(scene.cwd, "src"), { recursive: true });
+    scene.write("src", "mine");
+    await failsWith(agent.call("merge"), "refused", "would overwrite your own files");
+    expect(scene.read("src")).toBe("mine");
+  });
+
+  test("in a sparse checkout takes files from outside it, and deletes none", async () => {
+    const { scene, shop } = await openShop({ files: { "lib/x.txt": "x" } });
+    await scene.git("sparse-checkout", "set", "src");
+    const agent = await shop.worked("a", { "docs/new.txt": "new" });
+    await agent.call("merge");
+    expect(await scene.git("diff", "--name-status", "main^", "main")).toBe("A\tdocs/new.txt");
+  });
+
   test("refuses a base whose checkout has gone missing", async () => {
     const { scene, shop } = await openShop();
     await scene.git("worktree", "add", "../away", "-b", "topic");
@@ -200,7 +217,10 @@ describe("hooks and checks", () => {
 
 test("a conflict is laid out in the worktree, and merges once its markers are gone", async () => {
   const { scene, shop } = await openShop();
-  const agent = await shop.worked("a", { "a.txt": LINES.replace("two", "agent") });
+  const agent = await shop.start("a");
+  await shop.commit({ HEAD: "A file with the name of a revision." });
+  await agent.git("merge", "main");
+  agent.write("a.txt", LINES.replace("two", "agent"));
   await shop.commit({ "a.txt": LINES.replace("two", "user"), "other.txt": "o" });
   await failsWith(agent.call("merge"), "refused", "conflicts with main in a.txt");
   expect(agent.read("a.txt")).toMatch(/<<<<<<< .*\nagent\n=======\nuser\n>>>>>>>/);
@@ -275,5 +295,43 @@ describe("across processes", () => {
       "z",
       "",
     ]);
+  });
+});
+
+describe("a fast-forward that git gives up halfway", () => {
+  const FILES = { "a.txt": "changed", "new.txt": "new", "src/b.txt": "é".repeat(50_000) };
+
+  async function leavesNoTrace({ scene, shop }, breakIt: () => Promise<unknown>, mend: () => unknown) {
+    const agent = await shop.start("a");
+    await agent.commit(FILES);
+    scene.write("mine.txt", "mine");
+    await breakIt();
+    await failsWith(agent.call("merge"), "refused", "would not move main");
+    expect(await scene.git("status", "--porcelain")).toBe("?? mine.txt");
+    await mend();
+    await agent.call("merge");
+    expect(Object.keys(FILES).map((path) => scene.read(path))).toEqual(Object.values(FILES));
+  }
+
+  test("at a filter that fails is taken back", async () => {
+    const { scene, shop } = await openShop();
+    const filter = "[filter.picky]\nrequired = true\nclean = cat\nsmudge = grep -x b\n";
+    const config = join(scene.cwd, ".git/config");
+    const breakIt = async () => {
+      scene.write(config, scene.read(config) + filter);
+      scene.write(".git/info/attributes", "src/b.txt filter=picky\n");
+    };
+    await leavesNoTrace({ scene, shop }, breakIt, () => scene.write(".git/info/attributes", ""));
+  });
+
+  test("in the middle of a file is taken back", async () => {
+    const { scene, shop } = await openShop();
+    const { PATH } = scene.env;
+    const breakIt = async () => {
+      const limit = `case "$*" in *--ff-only*) trap "" XFSZ; ulimit -f 9;; esac`;
+      await shop.executable("../bin/git", `${limit}\nPATH=${PATH} exec git "$@"`);
+      scene.env.PATH = `${join(scene.home.root, "bin")}:${PATH}`;
+    };
+    await leavesNoTrace({ scene, shop }, breakIt, () => Object.assign(scene.env, { PATH }));
   });
 });

@@ -76,6 +76,29 @@ describe("a pull request", () => {
     await failsWith(agent.call("pr", { includeUnpushed: true }), "refused", "tests failed");
     expect(github.pulls).toEqual([]);
   });
+
+  test("does not publish a commit that the user has dropped since the launch", async () => {
+    const { scene, shop } = await openHub();
+    await shop.commit({ "oops.txt": "never meant" });
+    const agent = await shop.worked("b", { "new.txt": "new" });
+    await scene.git("reset", "--hard", "HEAD^");
+    await failsWith(agent.call("pr"), "refused", "also publish 1 commit of your main");
+  });
+
+  test("with a new file that may hold secrets is a person's to open, once", async () => {
+    const { github, agent } = await openHub({ worktree: "auto-pr" });
+    await agent.commit({ "gone.pem": "key" });
+    await agent.git("rm", "gone.pem");
+    agent.write(".env.bak", "KEY=1\n");
+    await agent.finish();
+    expect(agent.reports[0].blocks[0].text).toContain("would publish gone.pem, .env.bak");
+    expect(await github.git("for-each-ref", "--format=%(refname)")).toBe("refs/heads/main");
+
+    await agent.press("Open PR");
+    agent.write("more.txt", "more");
+    await agent.finish();
+    expect(await github.git("show", `${agent.worktree.branch}:more.txt`)).toBe("more");
+  });
 });
 
 describe("follow-through", () => {
