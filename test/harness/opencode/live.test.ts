@@ -75,6 +75,14 @@ describe("with a user's own settings", () => {
     expect([scene.read("keep.txt"), scene.read("helped")]).toEqual(["kept\n", undefined]);
   });
 
+  test("a change of folder that would empty a file asks first", async () => {
+    const mark = await play("Look around", runWithPermission("cd . > keep.txt"));
+    expect((await job.prompt("permission")).calls).toEqual([{ kind: "command", command: "cd . > keep.txt" }]);
+    await job.acc("reject");
+    await job.event("finished", mark);
+    expect(scene.read("keep.txt")).toBe("kept\n");
+  });
+
   test("a paste and the submit key, landing on a permission, leave it waiting", async () => {
     await play("Touch it", runWithPermission("touch late"), say("Touched."));
     const prompt = await job.prompt("permission");

@@ -55,7 +55,7 @@ export interface ServerContext {
   };
   event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<{ type: string }> };
   permission: Hook<"evaluate", { effect: Rule["effect"] }>;
-  shell: Hook<"create.before", { env: Record<string, string | undefined> }>;
+  shell: Hook<"create.before", { command: string; env: Record<string, string | undefined> }>;
   tool: Hook<"execute.before", unknown>;
 }
 

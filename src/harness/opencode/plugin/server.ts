@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Launch, readNote } from "../link.ts";
 import type { Plugin, Registration, ServerContext } from "./api.ts";
+import { askable } from "./redirects.ts";
 import { tighten } from "./rules.ts";
 
 /** Holds the agent to the session's permission mode, and wakes the watcher when rows have been written. */
@@ -39,9 +40,10 @@ export function serverHalf(launch: Launch, runVariables: string[]): Plugin<Serve
         if (request.effect === "ask" && currentMode() === "bypassPermissions") request.effect = "allow";
       });
 
-      // An OpenCode that the agent starts must not load this plugin and speak for this session.
-      await context.shell.hook("create.before", ({ env }) => {
-        for (const name of runVariables) delete env[name];
+      await context.shell.hook("create.before", (shell) => {
+        shell.command = askable(shell.command);
+        // An OpenCode that the agent starts must not load this plugin and speak for this session.
+        for (const name of runVariables) delete shell.env[name];
       });
 
       const stopping = new AbortController();
