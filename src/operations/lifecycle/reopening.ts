@@ -118,7 +118,10 @@ async function reopenInPlace(
   return {
     session: viewOf(store.sessions.get(id)),
     delivery: receipt && { status: receipt.status, reason: receipt.reason },
-    notes: results.flatMap(({ notes }) => notes ?? []),
+    notes: [
+      ...(input.name && input.name !== name ? ["It keeps its name. Only a fork gets another."] : []),
+      ...results.flatMap(({ notes }) => notes ?? []),
+    ],
   };
 }
 

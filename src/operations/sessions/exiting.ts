@@ -9,6 +9,7 @@ import { assertMayDrive } from "../resolve.ts";
 import { awaitSession, ensureWatcher, hasStarted } from "../revive.ts";
 
 const PATIENCE_MS = 60_000;
+const ASKERS = { person: "you", orchestrator: "the orchestrator", paneward: "paneward" };
 
 export const exitedSchema = z.object({
   id: z.string(),
@@ -33,7 +34,7 @@ export async function exitSession(
   const { id, name } = stored;
   assertMayDrive(context, stored);
   await ensureWatcher(context, stored);
-  const reason = `${into === "ended" ? "Stopped" : "Suspended"} by ${caller.role === "person" ? "you" : caller.role === "paneward" ? "paneward" : "the orchestrator"}.`;
+  const reason = `${into === "ended" ? "Stopped" : "Suspended"} by ${ASKERS[caller.role]}.`;
   const unread = store.inbox.open(id).filter(({ intent, by }) => intent.kind === "message" && by !== "paneward");
   const changed = store.transaction(() => {
     const session = store.sessions.get(id);

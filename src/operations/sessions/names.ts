@@ -26,6 +26,11 @@ export function nameFor(task: string): string {
   return [...name].slice(0, MAX_DERIVED_LENGTH).join("") || "job";
 }
 
+/** What a person types to mean a session: its name, unless a later session has taken that. */
+export function referenceTo(store: Store, { id, name }: { id: string; name: string }): string {
+  return store.sessions.named(name)?.id === id ? name : id;
+}
+
 export function isTaken(store: Store, name: string): boolean {
   return (store.sessions.named(name)?.state ?? "ended") !== "ended";
 }

@@ -10,6 +10,7 @@ import { Overview } from "../../worktree/overview.ts";
 import { isInside } from "../../worktree/paths.ts";
 import { Survey } from "../../worktree/survey.ts";
 import type { Context } from "../operation.ts";
+import { referenceTo } from "../sessions/names.ts";
 
 export type WorktreeSession = Session & { worktree: Worktree };
 
@@ -48,9 +49,9 @@ export class Job {
     return this.session.worktree;
   }
 
-  /** What a person types to mean this session: its name, unless a later session has taken that. */
+  /** What a person types to mean this session. */
   get ref(): string {
-    return this.context.store.sessions.named(this.name)?.id === this.id ? this.name : this.id;
+    return referenceTo(this.context.store, this);
   }
 
   /** Bookkeeping is not activity, so the session's idle time runs on. */

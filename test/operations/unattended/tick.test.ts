@@ -88,7 +88,7 @@ describe("pruning", () => {
     job.happen({ state: "ended", worktree: { state: "needs decision" } }, ...ends("Fixed."));
     job.pass(100 * DAY);
     expect(prune(job.context)).toEqual([]);
-    job.happen({ worktree: { state: "merged", removedAt: Date.now() } });
+    job.store.sessions.update("job", { worktree: { state: "merged", removedAt: Date.now() }, updatedAt: START });
     job.pass(31 * DAY);
     expect(prune(job.context)).toEqual(["job"]);
   });
@@ -112,6 +112,13 @@ describe("the all-sessions digest", () => {
       ["bad", "dead", "output -s bad"],
       ["good", "done", null],
     ]);
+  });
+
+  test("points at a session by its id once a later one has its name", async () => {
+    const job = night({ name: "fix", state: "ended" });
+    job.happen({}, ...ends("Gave up."), { ...finished, outcome: "failed" });
+    job.add("later", { name: "fix", state: "suspended" });
+    expect(await digestSince(job.context, job.session, 0)).toMatchObject({ name: "fix", next: "output -s job" });
   });
 
   test("a command that began before the period and failed within it is named", async () => {

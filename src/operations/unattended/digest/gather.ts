@@ -6,7 +6,7 @@ import { cut } from "../../../core/text.ts";
 import { activityIn } from "../../../digest/activity.ts";
 import { standingOf, VERDICTS } from "../../../digest/verdict.ts";
 import type { Store } from "../../../store/store.ts";
-
+import { referenceTo } from "../../sessions/names.ts";
 import { costOf, costSchema } from "../../sessions/usage.ts";
 
 const PAGE = 500;
@@ -68,7 +68,7 @@ export function gather(store: Store, session: Session, period: Period): SessionD
   return {
     id: sessionId,
     name: session.name,
-    ...standingOf(session, isLatest ? finished : undefined, active),
+    ...standingOf({ ...session, name: referenceTo(store, session) }, isLatest ? finished : undefined, active),
     hasNews: any || files.length + activity.decisions.length > 0,
     tasks: { done: titles(true), left: titles(false) },
     files: files.slice(0, MAX_FILES),

@@ -47,7 +47,7 @@ export function checksId(commands: string[]): string {
   return hash("sha256", JSON.stringify(commands)).slice(0, 12);
 }
 
-export function confirmationBlocks(name: string, commands: string[]): Block[] {
+export function confirmationBlocks({ id, name }: { id: string; name: string }, commands: string[]): Block[] {
   const checks = checksId(commands);
   return [
     line(`A model wants these checks run for ${name}. They run as you, outside the agent's sandbox.`, "attention"),
@@ -58,10 +58,10 @@ export function confirmationBlocks(name: string, commands: string[]): Block[] {
         {
           label: "Allow them",
           operation: "goal confirm",
-          input: { session: name, checks },
+          input: { session: id, checks },
           typed: `goal confirm ${name} --checks ${checks}`,
         },
-        { label: "Stop the goal", operation: "goal stop", input: { session: name }, typed: `goal stop ${name}` },
+        { label: "Stop the goal", operation: "goal stop", input: { session: id }, typed: `goal stop ${name}` },
       ],
     },
   ];
@@ -70,5 +70,5 @@ export function confirmationBlocks(name: string, commands: string[]): Block[] {
 export function askToConfirm({ store }: Context, { id, name }: Session, { unconfirmed }: Goal): void {
   if (unconfirmed.length === 0) return;
   const data = { kind: "confirmation", checks: unconfirmed };
-  store.journal.append(id, { type: "goal", blocks: confirmationBlocks(name, unconfirmed), urgent: true, data });
+  store.journal.append(id, { type: "goal", blocks: confirmationBlocks({ id, name }, unconfirmed), urgent: true, data });
 }

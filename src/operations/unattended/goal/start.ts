@@ -91,7 +91,7 @@ export default defineOperation({
 
   present: ({ goal, ...launched }) => [
     ...presentLaunched({ ...launched, notes: [finishNote(goal), ...launched.notes] }),
-    ...(goal.checks.unconfirmed.length > 0 ? confirmationBlocks(goal.name, goal.checks.unconfirmed) : []),
+    ...(goal.checks.unconfirmed.length > 0 ? confirmationBlocks(goal, goal.checks.unconfirmed) : []),
   ],
 });
 

@@ -131,6 +131,6 @@ export function goalBlocks(view: GoalView): Block[] {
     ...(view.reason ? [line(view.reason)] : []),
     { kind: "fields", rows: rows.filter((row): row is [string, string] => Boolean(row[1])) },
     ...failureBlocks(lastFailure),
-    ...(state === "awaiting_confirmation" ? confirmationBlocks(name, checks.unconfirmed) : []),
+    ...(state === "awaiting_confirmation" ? confirmationBlocks(view, checks.unconfirmed) : []),
   ];
 }

@@ -10,13 +10,15 @@ export function prune({ store, settings }: Context): string[] {
   const cutoff = Date.now() - settings.retentionDays * DAY_MS;
   // Sessions that last changed before this time have been pruned, so no tick reads them again.
   const marks = store.records<number>("pruned-up-to");
-  const due = store.sessions
-    .inStates(["ended"], { since: marks.get("sessions") })
-    .filter(({ updatedAt }) => updatedAt < cutoff);
+  const since = marks.get("sessions") ?? 0;
+  const due = [
+    ...store.sessions.inStates(["ended"], { since }),
+    // One that was passed over for its worktree is due once that has gone.
+    ...store.sessions.withWorktrees().filter(({ worktree }) => (worktree?.removedAt ?? -1) >= since),
+  ].filter(({ updatedAt, worktree }) => Math.max(updatedAt, worktree?.removedAt ?? 0) < cutoff);
   const names: string[] = [];
   for (const { id } of due) {
     store.transaction(() => {
-      // Removing its worktree later changes the session, which brings it here again.
       const { name, state, worktree } = store.sessions.get(id);
       if (state !== "ended" || holdsWorktree(worktree)) return;
       store.inbox.prune(id);

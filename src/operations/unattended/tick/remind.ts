@@ -55,7 +55,7 @@ function* decisionsOf({ journal }: Store, session: Session): Generator<Decision>
   const checks = run?.ending ? [] : (run?.goal?.unconfirmed ?? []);
   const request = checks.length > 0 && lastReport("goal", "confirmation");
   if (request)
-    yield { id: checksId(checks), since: Date.parse(request.time), blocks: confirmationBlocks(name, checks) };
+    yield { id: checksId(checks), since: Date.parse(request.time), blocks: confirmationBlocks(session, checks) };
 
   const offer = awaitsDecision(worktree) && lastReport("worktree", "decision");
   if (offer) yield { id: String(offer.seq), since: Date.parse(offer.time), blocks: offer.blocks };

@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
 import { line } from "../../../core/document.ts";
 import { reportError } from "../../../core/errors.ts";
-
 import { CATALOG } from "../../catalog/index.ts";
 import { withCaller } from "../../context.ts";
 import { invoke } from "../../invoke.ts";
