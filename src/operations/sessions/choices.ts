@@ -54,11 +54,20 @@ export function chooseMode(context: Context, harness: Harness, named?: Permissio
   return mode === "plan" && !harness.capabilities.includes("plan") ? "default" : mode;
 }
 
-/** A worker cannot get round its own permission prompts by having another do the work. */
+/** A model cannot get round permission prompts, its own or a session's, by having an agent work in a wider mode. */
 export function assertWithinRights(context: Context, mode: PermissionMode): void {
+  const { caller, settings } = context;
   const own = callingWorker(context)?.permissionMode;
   if (own && isWider(mode, own) && isWider(mode, "default")) {
     throw new PanewardError("refused", `A worker that must ask for permission cannot launch one in ${mode} mode.`);
+  }
+  const allowed = [settings.orchestratorMaxMode, settings.permissionMode, ...(own ? [own] : [])];
+  if (caller.role === "orchestrator" && allowed.every((limit) => isWider(mode, limit))) {
+    throw new PanewardError(
+      "refused",
+      `Only a person may put a session in ${mode} mode.`,
+      "Choose a narrower mode. The user can launch it themselves, or raise the setting orchestratorMaxMode.",
+    );
   }
 }
 

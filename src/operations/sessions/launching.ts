@@ -18,14 +18,7 @@ import { harnessNamed, requireProgram } from "../programs.ts";
 import { callingWorker } from "../resolve.ts";
 import { awaitReady, awaitReceipt, checkMessage, type Receipt, submit } from "../submit.ts";
 import { startWatcher } from "../watchers.ts";
-import {
-  assertWithinRights,
-  chooseEffort,
-  chooseFolder,
-  chooseMode,
-  chooseModel,
-  choosePlanReviewer,
-} from "./choices.ts";
+import { chooseEffort, chooseFolder, chooseMode, chooseModel, choosePlanReviewer } from "./choices.ts";
 import type { Launched } from "./launched.ts";
 import { checkedName, freeName, isTaken, nameFor } from "./names.ts";
 import { viewOf } from "./view.ts";
@@ -75,8 +68,6 @@ export async function launchSession(
       for (const step of [...LAUNCH_STEPS, ...(extraStep ? [extraStep] : [])]) {
         results.push(await step.run(store.sessions.get(id), input, context));
       }
-      // A step may have widened the mode.
-      assertWithinRights(context, store.sessions.get(id).permissionMode);
       // Posted first, the task is delivered even if the launcher does not live to see it.
       if (task !== undefined && !from?.rewind)
         posted = store.inbox.post(

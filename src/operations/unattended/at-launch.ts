@@ -10,6 +10,7 @@ import { digestPlaces } from "../../watcher/duties/unattended/send-digests.ts";
 import type { LaunchStep, StepResult } from "../launch-step.ts";
 import type { Context } from "../operation.ts";
 import { harnessNamed } from "../programs.ts";
+import { assertWithinRights } from "../sessions/choices.ts";
 
 export const unattendedFields = {
   force: optional("Run with nobody there: answer forms, approve plans and continue until finished.", z.boolean()),
@@ -56,11 +57,15 @@ export async function beginRun(
   }
   if (input.force && input.task === undefined) throw new PanewardError("usage", "--force needs a task to see through.");
   const loops = force || loop !== undefined;
-  const budgetUsd = input.budget ?? (loops ? (settings.budgetUsd ?? null) : null);
+  const earlier = session.unattended;
+  // A session's budget holds for its later tasks too, as long as the run that it came with has not ended.
+  const standing = earlier?.ending ? undefined : earlier?.budgetUsd;
+  if (standing && input.budget) assertMayBudget(context, standing, input.budget);
+  const budgetUsd = input.budget ?? standing ?? (loops ? (settings.budgetUsd ?? null) : null);
   const defaultLimit = loops ? settings.timeLimitSec * 1000 : null;
   const limitMs = input.timeLimit === undefined ? defaultLimit : parseSpan(input.timeLimit);
-  if (budgetUsd === null && limitMs === null) return {};
-  if (drivesItself(session.unattended)) {
+  if (input.budget === undefined && limitMs === null) return {};
+  if (drivesItself(earlier)) {
     const hint = "Send it a message, or change a goal with: acc goal edit";
     throw new PanewardError("refused", `${session.name} is in an unattended run already.`, hint);
   }
@@ -85,6 +90,8 @@ export async function beginRun(
   };
   const { planReviewer } = store.sessions.update(session.id, {
     unattended: run,
+    // The approving of plans was the earlier run's, and ends with it.
+    ...(earlier?.force && session.planReviewer === "paneward" && !input.planApproval && { planReviewer: "person" }),
     ...(force && forcedModes(session, input, context)),
   });
 
@@ -103,10 +110,20 @@ export async function beginRun(
   };
 }
 
-function forcedModes(session: Session, input: RunInput, { settings, caller }: Context): Partial<Session> {
+/** A model may lower a budget, but not raise or remove it. */
+export function assertMayBudget({ caller }: Context, old: number | null, wanted: number | null): void {
+  if (caller.role !== "person" && (wanted ?? Infinity) > (old ?? Infinity)) {
+    throw new PanewardError("refused", "Only a person can raise or remove a budget.");
+  }
+}
+
+function forcedModes(session: Session, input: RunInput, context: Context): Partial<Session> {
+  const { settings, caller } = context;
   // Where the operator wants to see every plan, a model cannot get round that by asking for force mode.
   const reviewed = input.planApproval === "ask" || (settings.planApproval === "ask" && caller.role !== "person");
   if (reviewed) return {};
+  // Whatever mode it starts in, an approved plan goes on in this one.
+  assertWithinRights(context, "auto");
   // A harness that runs already keeps the mode that it has.
   const chosen = input.permissionMode !== undefined || session.permissionMode === "bypassPermissions" || session.pane;
   return { planReviewer: "paneward", permissionMode: chosen ? session.permissionMode : "auto" };

@@ -5,6 +5,7 @@ import type { Session } from "../../core/session.ts";
 import type { WorktreeStrategy } from "../../core/worktree.ts";
 import { type Base, currentBase, namedBase } from "../../worktree/base.ts";
 import { Git } from "../../worktree/git.ts";
+import { allows, isPersonsDecision } from "../../worktree/policy.ts";
 import { placeFor, unregister } from "../../worktree/provision.ts";
 import { remotesFor } from "../../worktree/pull-request.ts";
 import { uncommitKept } from "../../worktree/recovery.ts";
@@ -14,8 +15,8 @@ import type { StepResult } from "../launch-step.ts";
 import type { Context } from "../operation.ts";
 import { build, containerOf } from "./build.ts";
 import { inTurn } from "./job.ts";
-import { originalAt } from "./original.ts";
-import { requireRight } from "./rights.ts";
+import { type Original, originalAt } from "./original.ts";
+import { policyOf, requireRight } from "./rights.ts";
 
 /** They name no path, because a fork remembers them in another worktree. */
 const INSTRUCTIONS =
@@ -28,17 +29,17 @@ export async function createWorktree(
   context: Context,
 ): Promise<StepResult> {
   const { store, settings, caller } = context;
-  const strategy = input.worktree ?? settings.defaultWorktreeStrategy;
-  if (strategy === "off" && input.base !== undefined) {
+  const wanted = input.worktree ?? settings.defaultWorktreeStrategy;
+  if (wanted === "off" && input.base !== undefined) {
     throw new PanewardError(
       "usage",
       "--base needs a worktree, but worktrees are off.",
       "Add --worktree ask, or leave --base out.",
     );
   }
-  const repository = await findRepository(session.cwd, caller.env, { strict: strategy !== "off" });
+  const repository = await findRepository(session.cwd, caller.env, { strict: wanted !== "off" });
   if (repository) store.sessions.update(session.id, { project: repository.root });
-  if (strategy === "off") return {};
+  if (wanted === "off") return {};
 
   const inPlace = (why: string): StepResult => {
     if (input.worktree === undefined && input.base === undefined) {
@@ -65,6 +66,9 @@ export async function createWorktree(
     return inPlace(`${session.cwd} holds no file that is committed on ${base.branch ?? "HEAD"}`);
   }
   await requireFeasible(context, repo, input.worktree, base);
+
+  const overruled = whyPersonDecides(context, repo, wanted, original);
+  const strategy = overruled ? "ask" : wanted;
 
   const place = placeFor(await containerOf(context, repo), session.name);
   const worktree = {
@@ -93,6 +97,7 @@ export async function createWorktree(
       original
         ? `It starts with a copy of the work of ${original.name}, for ${from}.`
         : `The branch starts from ${from}.`,
+      ...(overruled ? [`${overruled}, so the user will be asked about its changes.`] : []),
       ...(base.note ? [base.note] : []),
       ...(dirty ? [`Your uncommitted changes in ${repository.top} are not in the worktree.`] : []),
       ...notes,
@@ -105,6 +110,18 @@ export async function createWorktree(
       await repo.attempt(["update-ref", "-d", `refs/heads/${place.branch}`]);
     },
   };
+}
+
+/** A model gets no right to land work by choosing a strategy, or by forking a session, that it would lack otherwise. */
+function whyPersonDecides(context: Context, repo: Git, wanted: WorktreeStrategy, original?: Original): string | null {
+  const { caller, settings } = context;
+  if (caller.role !== "orchestrator" || wanted === "ask") return null;
+  if (original && isPersonsDecision(original.worktree))
+    return `The work of ${original.name} is the user's to decide on`;
+  const mayMerge =
+    settings.defaultWorktreeStrategy === "auto-merge" ||
+    allows(policyOf(context, repo.folder), "merge", "orchestrator");
+  return wanted === "auto-merge" && !mayMerge ? "No policy of this repository lets a model merge" : null;
 }
 
 /** A strategy that could never be carried out is refused now, not after the agent's work. */

@@ -1,9 +1,10 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { chooseModel, choosePlanReviewer } from "../../../src/operations/sessions/choices.ts";
 import { checkedName, nameFor } from "../../../src/operations/sessions/names.ts";
+import { watcherLock } from "../../../src/watcher/locks.ts";
 import { desk } from "../calling.ts";
 
 /** Puts a `claude` on PATH that can only tell its version. */
@@ -57,9 +58,40 @@ test("a worker cannot nest without end, nor give a child rights that it lacks", 
   const deep = from({ origin: { role: "orchestrator", depth: 2 } });
   await expect(call("launch", { task: "go" }, deep)).rejects.toThrow(/nested 2 deep/);
   await expect(call("launch", { task: "go", force: true, worktree: "off" }, from({}))).rejects.toThrow(/in auto mode/);
+  const planning = { task: "go", force: true, permissionMode: "plan", worktree: "off" };
+  await expect(call("launch", planning, from({}))).rejects.toThrow(/in auto mode/);
   await expect(call("launch", { task: "go", permissionMode: "bypassPermissions" }, from({}))).rejects.toThrow(
     /must ask/,
   );
+});
+
+const PAST_THE_CHECKS = /tmux is not installed|does not bypass permissions as root/;
+
+test.each([
+  [{}, { permissionMode: "bypassPermissions" }, /Only a person .* bypassPermissions/],
+  [{}, { force: true }, PAST_THE_CHECKS],
+  [{ orchestratorMaxMode: "bypassPermissions" }, { permissionMode: "bypassPermissions" }, PAST_THE_CHECKS],
+  [{ permissionMode: "bypassPermissions" }, {}, PAST_THE_CHECKS],
+  [{ orchestratorMaxMode: "plan" }, { permissionMode: "acceptEdits" }, /Only a person .* acceptEdits/],
+  [{ orchestratorMaxMode: "plan" }, { force: true, permissionMode: "plan" }, /Only a person .* auto/],
+])("under the settings %j, a model's launch with %j gets as far as %s", async (settings, input, outcome) => {
+  const { call, dir } = desk(settings);
+  install(dir);
+  await expect(call("launch", { task: "go", worktree: "off", ...input }, { role: "orchestrator" })).rejects.toThrow(
+    outcome,
+  );
+});
+
+test("a stop that the store cannot take says how to end the pane", async () => {
+  const { add, call, store } = desk();
+  const { id } = add({ state: "working", pane: { socket: "/run/a socket", id: "%3" } });
+  onTestFinished(store.locks.take(watcherLock(id)));
+  vi.spyOn(store.inbox, "post").mockImplementation(() => {
+    throw new Error("The disk is full.");
+  });
+  await expect(call("stop")).rejects.toMatchObject({
+    hint: expect.stringMatching(/tmux -S '\/run\/a socket' kill-pane -t '?%3/),
+  });
 });
 
 test("an allow-list binds named models and the default alike", () => {

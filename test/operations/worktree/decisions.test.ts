@@ -176,6 +176,33 @@ describe("an orchestrator", () => {
     expect(scene.read("new.txt")).toBe("new\n");
   });
 
+  test("gets auto-merge only where a policy or the settings say so", async () => {
+    const { scene, shop } = await openShop();
+    const launch = () => shop.worked("a", NEW, { worktree: "auto-merge" }, ORCHESTRATED);
+    const agent = await launch();
+    await agent.finish();
+    expect([scene.read("new.txt"), labels(agent.actions)[0]]).toEqual([undefined, "Merge"]);
+    expect(agent.notes.join()).toContain("the user will be asked");
+
+    scene.configure({ defaultWorktreeStrategy: "auto-merge" });
+    expect((await launch()).worktree.strategy).toBe("auto-merge");
+    scene.configure({});
+    await shop.call("policy", { policy: "pr-allowed" });
+    expect((await launch()).worktree.strategy).toBe("auto-merge");
+  });
+
+  test("cannot land a fork of work that has been put to the person", async () => {
+    const { scene, shop } = await openShop();
+    await shop.call("policy", { policy: "pr-allowed" });
+    const original = await shop.worked("a", NEW);
+    await original.finish();
+    const input = { worktree: "auto-merge", from: { fork: true } };
+    const fork = await shop.start("fork", input, { ...ORCHESTRATED, cwd: original.worktree.path });
+    await fork.finish();
+    await failsWith(fork.call("merge", {}, "orchestrator"), "refused", "Only the user may decide");
+    expect(scene.read("new.txt")).toBeUndefined();
+  });
+
   test("cannot discard work, aim at another branch, or decide on its own session", async () => {
     const { scene, shop } = await openShop();
     await shop.call("policy", { policy: "never-pr" });

@@ -35,7 +35,8 @@ export class Workshop {
     store.sessions.create(
       blankSession({ id, name, harness: "absent", cwd, title: `Task of ${name}`, state: "ended", ...session }),
     );
-    const { notes = [] } = await worktreeStep.run(store.sessions.get(id), input, this.context());
+    const context = this.context({ role: session.origin?.role ?? "person" });
+    const { notes = [] } = await worktreeStep.run(store.sessions.get(id), input, context);
     return new Agent(this, id, notes);
   }
 

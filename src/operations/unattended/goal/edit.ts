@@ -10,7 +10,7 @@ import { type Context, defineOperation } from "../../operation.ts";
 import { assertMayDrive, sessionField } from "../../resolve.ts";
 import { ensureWatcher } from "../../revive.ts";
 import { awaitReceipt, ensureRunning } from "../../submit.ts";
-
+import { assertMayBudget } from "../at-launch.ts";
 import { askToConfirm, verifyField, withChecks } from "./checks.ts";
 import {
   checkedText,
@@ -95,13 +95,10 @@ function edited(session: GoalSession, edit: Edit, context: Context): Unattended 
       `Try again after: acc wait -s ${name}`,
     );
   }
-  if (
-    edit.budget !== undefined &&
-    context.caller.role !== "person" &&
-    (edit.budget || Infinity) > (old.budgetUsd ?? Infinity)
-  ) {
-    throw new PanewardError("refused", "Only a person can raise or remove a budget.");
+  if (old.ending && old.force && session.origin.role === "person" && context.caller.role !== "person") {
+    throw new PanewardError("refused", `A person launched ${name}, so only a person can put it in force mode again.`);
   }
+  if (edit.budget !== undefined) assertMayBudget(context, old.budgetUsd, edit.budget || null);
   const now = Date.now();
   const afresh = {
     startedAt: now,
