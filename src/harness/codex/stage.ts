@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Act, ModelRequest, Part, Stage } from "../../core/stage.ts";
+import { shellWord } from "../../core/text.ts";
 
 const MODELS: Stage["models"] = ["gpt-6.3-astra", "gpt-6-sol"];
 
@@ -73,7 +74,7 @@ function partFor(act: Act, request: ModelRequest): Part {
       return script("exec_command", { cmd: act.command, ...(asks ? escalation : {}) });
     }
     case "read":
-      return script("exec_command", { cmd: `cat '${act.path.replaceAll("'", "'\\''")}'` });
+      return script("exec_command", { cmd: `cat ${shellWord(act.path)}` });
     case "write":
       return patch(`Add File: ${act.path}`, marked("+", act.content));
     case "edit":

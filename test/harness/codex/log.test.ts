@@ -1,6 +1,8 @@
+import { runInNewContext } from "node:vm";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readPatch } from "../../../src/harness/codex/log/patch.ts";
+import { readRequest } from "../../../src/harness/codex/log/requests.ts";
 import { readScript } from "../../../src/harness/codex/log/script.ts";
 import { newThread, readRecord } from "../../../src/harness/codex/log/thread.ts";
 import { resetTime } from "../../../src/harness/codex/log/usage.ts";
@@ -72,12 +74,15 @@ test("a command that the sandbox stops has no record of its own, and still gets 
 });
 
 describe("a model's script", () => {
+  const kindsIn = (input: string) =>
+    readRequest({ type: "custom_tool_call", call_id: "a", name: "exec", input }).actions.map(({ kind }) => kind);
+
   test.for([
     ['text(await tools.exec_command({cmd:"a\\n\\u00e9\\"", yield_time_ms: 10}))', { cmd: 'a\né"' }],
     ["const r = await tools.exec_command({ 'cmd': `ls \\`x\\` $y`, }); // tools.apply_patch()", { cmd: "ls `x` $y" }],
     ["const cmd = String.raw`a\\n`;\nawait tools.exec_command({ cmd })", { cmd: "a\\n" }],
   ])("is understood where it is literal: %s", ([source, input]) => {
-    expect(readScript(source)).toMatchObject({ straight: true, calls: [{ name: "exec_command", input }] });
+    expect(readScript(source)).toMatchObject({ straight: true, plain: true, calls: [{ name: "exec_command", input }] });
   });
 
   test.for([
@@ -93,7 +98,49 @@ describe("a model's script", () => {
     'globalThis["too" + "ls"].exec_command({cmd: "rm"})',
     'tools["exec_command"]({cmd: "rm"})',
   ])("is not guessed at where it is not: %s", (source) => {
-    expect(readScript(source).calls.map(({ input }) => input)).toEqual([undefined]);
+    const { calls, plain } = readScript(source);
+    expect([calls.filter(({ input }) => input), plain]).toEqual([[], false]);
+  });
+
+  test.for([
+    '/"/; tools.exec_command({cmd: rm}); /"/',
+    "/[/*]/; tools.exec_command({cmd: rm}); /[*/]/",
+    "`$" + '{`"`}`; tools.exec_command({cmd: rm}); `$' + '{`"`}`',
+    "`$" + "{globalThis[name].exec_command({cmd: rm})}`",
+    'text["constr" + "uctor"]("a call")()',
+    'const text = eval; text("a call")',
+    "Function `a call` ``",
+    "t\\u006fols.exec_command({cmd: rm})",
+  ])("is not taken for all that it does where a call may be hidden: %s", (rest) => {
+    expect(kindsIn(`tools.exec_command({cmd: "ls"}); ${rest}`)).toEqual(["command", "computed"]);
+  });
+
+  test.for([
+    ['const patch = "*** Delete File: a";\nconst r = await tools.apply_patch(patch)\ntext(r.output)', ["patch"]],
+    ['text(JSON.stringify(await Promise.all([tools.exec_command({cmd: "ls"}), tools.clock()])));', ["command"]],
+  ])("is taken at its word where it only calls and prints: %s", ([source, kinds]) => {
+    expect(kindsIn(source)).toEqual(kinds);
+  });
+
+  test("has its escapes read as JavaScript reads them", () => {
+    const piece = fc.constantFrom(
+      "a",
+      "\\n",
+      "\\x41",
+      "\\X41",
+      "\\u0041",
+      "\\u{000041}",
+      "\\\\",
+      '\\"',
+      "\\\n",
+      "\\\r",
+      "\\\u2028",
+    );
+    const property = fc.property(fc.array(piece), (pieces) => {
+      const literal = `"${pieces.join("")}"`;
+      expect(readScript(`tools.apply_patch(${literal})`).calls[0].input).toBe(runInNewContext(literal));
+    });
+    return fc.assert(property, { seed: 13, numRuns: 200 });
   });
 
   test("gives back any text that was written into it", () => {

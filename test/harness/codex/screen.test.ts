@@ -71,12 +71,31 @@ describe("what a permission shows", () => {
     });
   });
 
+  test("is the dialog's own text when the log's command differs only in what a shell obeys", () => {
+    const { screen, known } = recorded("approve-command");
+    const lookout = new Lookout();
+    const first = lookout.look(screen, known, 10_000);
+    const second = lookout.look(replaced(screen, "granted.txt", "> granted.txt"), known, 10_001);
+    expect(second.prompt).toMatchObject({ calls: [], text: expect.stringContaining("$ touch > granted.txt") });
+    expect(second.key).not.toBe(first.key);
+  });
+
   test("is never a literal that a script may not run", () => {
     const { actions } = recorded("approve-long-command-small").known;
     const { prompt } = read("approve-long-command-small", {
       actions: [...actions, { id: "a:1", kind: "computed", script: "the script" }],
     });
     expect(prompt).toMatchObject({ calls: [], text: expect.stringMatching(/lines\][\s\S]*the script$/) });
+  });
+
+  test.for([
+    ["approve-edit", true, 1],
+    ["approve-edit", false, 0],
+    ["approve-command", true, 1],
+    ["approve-long-command-small", true, 0],
+  ])("%s, from a script that does more and spells its calls out (%s), is %i of them", ([name, spelledOut, count]) => {
+    const actions = [...recorded(name).known.actions, { id: "a:1", kind: "computed", script: "more", spelledOut }];
+    expect(read(name, { actions }).prompt.calls).toHaveLength(count);
   });
 
   test("offers an unknown choice only by its number", () => {

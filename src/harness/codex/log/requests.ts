@@ -8,8 +8,8 @@ import { readScript, type Script } from "./script.ts";
 export type Action = { id: string } & (
   | { kind: "command"; command: string; description?: string }
   | { kind: "patch"; calls: ToolCall[] }
-  /** What it is shows only as the script runs. */
-  | { kind: "computed"; script: string }
+  /** What it is shows only as the script runs. `spelledOut`: there may be nothing beyond the script's other actions. */
+  | { kind: "computed"; script: string; spelledOut?: boolean }
 );
 
 export interface Request {
@@ -32,8 +32,9 @@ const STATUSES: Task["status"][] = ["pending", "in_progress", "completed"];
 /** Newer models reach their tools through a script; older ones call them directly. */
 export function readRequest(request: ToolRequest): Request {
   const source = request.type === "function_call" ? request.arguments : request.input;
-  const { calls, straight } = asScript(request, source);
+  const { calls, straight, plain } = asScript(request, source);
   const read: Request = { actions: [], certain: straight };
+  let spelledOut = true;
 
   for (const [position, { name, input }] of calls.entries()) {
     const id = `${request.call_id}:${position}`;
@@ -54,9 +55,12 @@ export function readRequest(request: ToolRequest): Request {
         multiple: false,
         freeText: true,
       }));
-    } else if (["exec_command", "apply_patch", ""].includes(name) && !read.actions.some(isComputed)) {
-      read.actions.push({ id, kind: "computed", script: source });
+    } else if (name === "exec_command" || name === "apply_patch") {
+      spelledOut = false;
     }
+  }
+  if (!plain || !spelledOut) {
+    read.actions.push({ id: `${request.call_id}:script`, kind: "computed", script: source, spelledOut });
   }
   return read;
 }
@@ -67,5 +71,9 @@ export function isComputed(action: Action): action is Action & { kind: "computed
 
 function asScript({ type, name }: ToolRequest, source: string): Script {
   if (type === "custom_tool_call" && name === "exec") return readScript(source);
-  return { calls: [{ name, input: type === "function_call" ? JSON.parse(source) : source }], straight: true };
+  return {
+    calls: [{ name, input: type === "function_call" ? JSON.parse(source) : source }],
+    straight: true,
+    plain: true,
+  };
 }

@@ -1,5 +1,5 @@
 /** A call of one tool. `input` is undefined where only running the script would tell it. */
-export interface ScriptCall {
+interface ScriptCall {
   name: string;
   input: unknown;
 }
@@ -8,15 +8,19 @@ export interface Script {
   calls: ScriptCall[];
   /** Whether it has no branch, loop or function, so that each call is made once. */
   straight: boolean;
+  /** Whether it only makes these calls, with literals, and prints their results. Any other script may hide a call. */
+  plain: boolean;
 }
 
+/** What is never closed is a token too, so that no text is read twice. */
 const TOKEN =
-  /\/\/.*|\/\*[\s\S]*?\*\/|"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'|`[^`\\]*(?:\\[\s\S][^`\\]*)*`|[\w$]+|=>|&&|\|\||\S/g;
-const ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|([\s\S]))/gi;
-const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f", v: "\v", 0: "\0", "\n": "" };
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"?|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'?|`[^`\\]*(?:\\[\s\S][^`\\]*)*`?|[\w$]+|=>|&&|\|\||\S/g;
+const ESCAPE = /\\(?:u\{([\da-fA-F]+)\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.)|[\s\S])/g;
+const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f", v: "\v", 0: "\0" };
 const BRANCHES = new Set(["if", "for", "while", "switch", "catch", "function", "?", "&&", "||"]);
-/** Ways to reach the tools without naming them. */
-const INDIRECT = new Set(["globalThis", "eval", "Function", "constructor"]);
+/** The only functions that a plain script calls, beside the tools. */
+const WRAPPERS = [["text"], ["JSON", ".", "stringify"], ["Promise", ".", "all"], ["Promise", ".", "allSettled"]];
+const RESERVED = new Set(["tools", "text", "JSON", "Promise", "String"]);
 const ENDS_A_VALUE = /^([,;)\]}]|const|let|await|text|)$/;
 const MAX_DEPTH = 8;
 
@@ -77,6 +81,34 @@ export function readScript(source: string): Script {
     return ENDS_A_VALUE.test(tokens[at] ?? "") ? found : undefined;
   }
 
+  function takeName(): boolean {
+    return /^[\w$]+$/.test(tokens[at++] ?? "");
+  }
+
+  function plainTerm(depth: number): boolean {
+    take("await");
+    if (take("tools", ".")) return takeName() && take("(") && (take(")") || (value(0) !== undefined && take(")")));
+    if (WRAPPERS.some((wrapper) => take(...wrapper, "("))) return plainExpression(depth) && take(")");
+    if (take("[")) return list("]", () => plainExpression(depth) || undefined) !== undefined;
+    const start = at;
+    if (literal(depth) !== undefined) return true;
+    at = start;
+    while (takeName()) if (!take(".")) return true;
+    return false;
+  }
+
+  function plainExpression(depth: number): boolean {
+    return depth < MAX_DEPTH && plainTerm(depth + 1) && ENDS_A_VALUE.test(tokens[at] ?? "");
+  }
+
+  function isPlain(): boolean {
+    for (at = 0; at < tokens.length; take(";")) {
+      if (take("const") && (RESERVED.has(tokens[at] ?? "") || !takeName() || !take("="))) return false;
+      if (!plainExpression(0)) return false;
+    }
+    return true;
+  }
+
   for (const [index, token] of tokens.entries()) {
     const name = tokens[index + (token === "const" ? 1 : 2)] ?? "";
     at = index + 1;
@@ -84,22 +116,21 @@ export function readScript(source: string): Script {
       const content = value(0);
       // An object can be changed later, and a name that comes up more than twice may be declared again.
       if (typeof content === "string" && mentions.get(name)?.length === 2) constants.set(name, content);
-    } else if (token === "tools") {
-      calls.push(take(".", name, "(") ? { name, input: value(0) } : { name: "", input: undefined });
-    } else if (INDIRECT.has(token) || (isComputedTemplate(token) && /\btools\b/.test(token))) {
-      calls.push({ name: "", input: undefined });
+    } else if (token === "tools" && take(".", name, "(")) {
+      calls.push({ name, input: value(0) });
     }
   }
-  return { calls, straight: !tokens.some((token) => token === "=>" || BRANCHES.has(token)) };
+  return { calls, straight: !tokens.some((token) => token === "=>" || BRANCHES.has(token)), plain: isPlain() };
 }
 
 function stringIn(token: string, raw = false): string | undefined {
-  if (!/^["'`]./s.test(token) || isComputedTemplate(token)) return undefined;
+  if (!/^(["'`]).*\1$/s.test(token) || isComputedTemplate(token)) return undefined;
   const content = token.slice(1, -1);
   if (raw) return content;
-  return content.replace(ESCAPE, (_, point, unit, byte, letter) =>
-    letter ? (ESCAPED[letter] ?? letter) : String.fromCodePoint(Number.parseInt(point ?? unit ?? byte, 16)),
-  );
+  return content.replace(ESCAPE, (_, point, unit, byte, letter = "") => {
+    const code = point ?? unit ?? byte;
+    return code ? String.fromCodePoint(Number.parseInt(code, 16)) : (ESCAPED[letter] ?? letter);
+  });
 }
 
 function isComputedTemplate(token: string): boolean {

@@ -9,6 +9,7 @@ import type { Menu } from "./menu.ts";
 
 const QUESTION = /^ {2}(Would you like to|Do you want to) /;
 const TOOL_QUESTION = /^ {2}Field 1\/1/;
+const COMMAND = "run the following command";
 const CUT = /\[… \d+ lines?\][\s\S]*/;
 
 /** The first that fits a label says what it does. One that none fits is only ever picked by its number. */
@@ -56,15 +57,17 @@ export function readApproval(screen: Screen, menu: Menu, actions: Action[], prev
   const choices = options.map(({ label }) => choiceOf(label));
   if (!choices.some(({ effect }) => effect === "deny")) choices.push(REFUSAL);
 
-  const computed = actions.find(isComputed);
-  const matching = computed ? [] : actions.filter((action) => fits(action, title, body));
-  const words = gist(title + body + options.map(({ label }) => label));
+  const computed = actions.filter(isComputed);
+  // Where the dialog cuts a command off, a script that is not plain could run another with the same start.
+  const inDoubt = computed.some(({ spelledOut }) => !spelledOut || (CUT.test(body) && title.includes(COMMAND)));
+  const matching = inDoubt ? [] : actions.filter((action) => fits(action, title, body));
+  const words = signs(title + body + options.map(({ label }) => label));
   if (matching.length === 0 && words === previous?.words) return previous;
   const calls = matching.flatMap(callsOf);
-  const script = computed && CUT.test(body) ? `\n\nThe script that asks for it:\n${computed.script}` : "";
-  const subject = matching.map(({ id }) => id).join() || `${actions[0]?.id} ${gist(title + body)}`;
+  const scripts = CUT.test(body) ? computed.map(({ script }) => `\n\nThe script that asks for it:\n${script}`) : [];
+  const subject = matching.map(({ id }) => id).join() || `${actions[0]?.id} ${signs(title + body)}`;
   return {
-    prompt: { kind: "permission", title, calls, text: calls.length > 0 ? undefined : body + script, choices },
+    prompt: { kind: "permission", title, calls, text: calls.length > 0 ? undefined : body + scripts.join(""), choices },
     // If a resize reveals other choices, their positions change, and so it is asked anew.
     key: `approval ${subject} ${choices.map(({ effect }) => effect)}`,
     words,
@@ -80,14 +83,19 @@ function choiceOf(shown: string): PermissionChoice {
 /** Whether the dialog, as far as it shows, can be about this action. */
 function fits(action: Action, title: string, body: string): boolean {
   const isCut = CUT.test(body);
-  if (action.kind === "command" && title.includes("run the following command")) {
-    const shown = gist(/^\$ [\s\S]*/m.exec(body.replace(CUT, ""))?.[0] ?? "");
-    return isCut ? gist(action.command).startsWith(shown) : gist(action.command) === shown;
+  if (action.kind === "command" && title.includes(COMMAND)) {
+    const shown = signs(/^\$ ([\s\S]*)/m.exec(body.replace(CUT, ""))?.[1] ?? "");
+    return isCut ? signs(action.command).startsWith(shown) : signs(action.command) === shown;
   }
   if (action.kind !== "patch" || !title.includes("make the following edits")) return false;
   return (
     isCut || action.calls.every((call) => !("path" in call) || gist(body).includes(gist(basename(call.path ?? ""))))
   );
+}
+
+/** The gist of a text, and the symbols that a shell obeys. */
+function signs(text: string): string {
+  return text.normalize("NFC").replace(/[^\p{L}\p{N}\p{P}!-~]+/gu, "");
 }
 
 function callsOf(action: Action): ToolCall[] {

@@ -23,7 +23,7 @@ const START_MS = 90_000;
  * No flag sets plan mode, and a resumed thread comes back in the mode that it was left in. Codex drops Shift+Tab
  * while it starts its MCP servers, which may begin just after it first reads as ready.
  */
-export async function setPlanMode(typist: Typist, on: boolean): Promise<void> {
+async function setPlanMode(typist: Typist, on: boolean): Promise<void> {
   const readyBox = (): Box | null =>
     readTitle(typist.screen.title)?.activity === "ready" ? readBox(typist.screen) : null;
   const isSet = (box = readyBox()): boolean => box !== null && inPlanMode(box) === on;
