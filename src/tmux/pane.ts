@@ -114,11 +114,11 @@ export class PaneLink implements Keyboard {
   }
 
   async paste(text: string): Promise<void> {
-    await this.#type(this.#pasteText(text));
+    await this.#withBuffer(text, (paste) => this.#type(paste));
   }
 
   pasteIfShown(marker: string, text: string): Promise<boolean> {
-    return this.#typeIfShown(marker, this.#pasteText(text));
+    return this.#withBuffer(text, (paste) => this.#typeIfShown(marker, paste));
   }
 
   /** Ends the pane's tmux session, with any window that a person added to it. */
@@ -135,9 +135,15 @@ export class PaneLink implements Keyboard {
     return `send-keys -t ${this.#pane.id} -- ${keys.map(quote).join(" ")}`;
   }
 
-  #pasteText(text: string): string {
+  /** The text stays out of the guards' braces, whose content tmux 3.2 prints and parses again, not always alike. */
+  async #withBuffer<T>(text: string, type: (paste: string) => Promise<T>): Promise<T> {
     const buffer = `-b paneward${this.#pane.id}`;
-    return `set-buffer ${buffer} -- ${quote(text)} ; paste-buffer -p -r -d ${buffer} -t ${this.#pane.id}`;
+    const [, typed] = await Promise.all([
+      this.#run(`set-buffer ${buffer} -- ${quote(text)}`),
+      type(`paste-buffer -p -r ${buffer} -t ${this.#pane.id}`),
+      this.#run(`delete-buffer ${buffer}`),
+    ]);
+    return typed;
   }
 
   async #typeIfShown(marker: string, commands: string): Promise<boolean> {

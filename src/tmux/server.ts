@@ -55,7 +55,8 @@ export async function createPane(stateDir: string, spec: PaneSpec): Promise<Pane
   const output = await runScript(stateDir, spec.env, [...OPTIONS, create.join(" ")]);
   const [, id, pid, socket] = /^(%\d+) (\d+) (.+)$/m.exec(output) ?? [];
   if (!id || !socket) throw new PanewardError("failed", `tmux made no pane: ${output.trim()}`);
-  return { socket, id, pid: Number(pid), startedAt };
+  // tmux 3.4 prints a `$` in the path with a backslash.
+  return { socket: ownSocket(stateDir) ?? socket, id, pid: Number(pid), startedAt };
 }
 
 /** Ends a tmux session that a cut-off launch left behind, if there is one. */
@@ -91,8 +92,11 @@ async function runScript(stateDir: string, env: Environment, script: string[]): 
 }
 
 function socketFlags(stateDir: string): string[] {
+  const path = ownSocket(stateDir);
+  return path ? ["-S", path] : ["-L", `paneward-${hash("sha256", stateDir).slice(0, 12)}`];
+}
+
+function ownSocket(stateDir: string): string | undefined {
   const path = join(stateDir, "tmux.sock");
-  return Buffer.byteLength(path) <= MAX_SOCKET_PATH
-    ? ["-S", path]
-    : ["-L", `paneward-${hash("sha256", stateDir).slice(0, 12)}`];
+  return Buffer.byteLength(path) <= MAX_SOCKET_PATH ? path : undefined;
 }

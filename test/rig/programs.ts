@@ -15,6 +15,12 @@ export function programBin(name: string) {
 export function pathWith(programs: string[]) {
   const inherited = (process.env.PATH ?? "").split(delimiter);
   const tools = ["tmux", "git"].flatMap((tool) => inherited.find((dir) => existsSync(join(dir, tool))) ?? []);
-  const dirs = [...programs.map(programBin), dirname(process.execPath), ...tools, "/usr/bin", "/bin"];
+  const dirs = [
+    ...programs.map(programBin),
+    dirname(process.execPath),
+    ...inherited.filter((dir) => tools.includes(dir)),
+    "/usr/bin",
+    "/bin",
+  ];
   return [...new Set(dirs)].join(delimiter);
 }

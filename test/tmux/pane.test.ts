@@ -38,9 +38,9 @@ test("any text is pasted as it is, and none of it is taken for tmux syntax", asy
 });
 
 test("a folder and an environment arrive as they are, and reach no other pane", async () => {
-  const dir = scratchDir();
+  const dir = join(scratchDir(), "$state");
   const cwd = join(dir, "a #{pid} $x; 项目");
-  mkdirSync(cwd);
+  mkdirSync(cwd, { recursive: true });
   const first = await open('pwd; echo "[$KEY$TMUX]"; cat', { dir, cwd, env: { KEY: 'it\'s "$a";' } });
   await first.shows(`${cwd}\n[it's "$a";]`);
   const second = await open('echo "[$KEY]"; cat', { dir, name: "two" });
@@ -48,11 +48,12 @@ test("a folder and an environment arrive as they are, and reach no other pane", 
 });
 
 test("guarded keys go in only while their marker, taken literally, is on screen", async () => {
-  const { link, shows, typed } = await open(`echo '[a]*,}:#{'; ${RECORDER}`);
+  const { link, shows, tmux, typed } = await open(`echo '[a]*,}:#{'; ${RECORDER}`);
   await shows("ready");
   expect(await link.pressIfShown("[a]*,}:#{", "y")).toBe(true);
   expect(await link.pressIfShown("r*y", "n")).toBe(false);
   expect(await link.pasteIfShown("absent", "no")).toBe(false);
+  expect((await tmux("list-buffers")).stdout).toBe("");
   expect(await link.pasteIfShown("ready", "es")).toBe(true);
   await expect.poll(typed).toBe("yes");
 });
