@@ -24,7 +24,7 @@ export function parseDuration(text: string): number {
       sum + Number(amount) * (UNITS.find(([names]) => names.test(unit))?.[1] ?? Number.NaN),
     0,
   );
-  if (!whole || ambiguous || !(total > 0 && Number.isFinite(total))) {
+  if (!whole || ambiguous || !(total >= 1 && Number.isFinite(total))) {
     throw new PanewardError("usage", `"${text}" is not a duration.`, "Write it like 90s, 5m or 1h30m.");
   }
   return Math.round(total);

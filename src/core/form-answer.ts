@@ -38,14 +38,14 @@ export function typedPick(question: Question, index: number): string {
   return [index, -1].includes(findLabel(question, number)) ? number : `#${number}`;
 }
 
-function readForm(typed: string, questions: Question[]): Reading[] {
+function readForm(typed: string, questions: Question[], unwrapped = false): Reading[] {
   const text = typed.trim();
   if (!text) throw new PanewardError("usage", "The answer is empty.", HOW);
   const parts = splitParts(text);
   const [first] = parts;
   // A line copied from a shell into a chat still has the shell's quotes around it.
-  if (parts.length === 1 && !first?.bare && first?.quoted && /^['‘]/.test(text)) {
-    if (questions.length > 1 || /^["“]/.test(first.quoted)) return readForm(first.quoted, questions);
+  if (!unwrapped && parts.length === 1 && !first?.bare && first?.quoted && /^['‘]/.test(text)) {
+    if (questions.length > 1 || /^["“]/.test(first.quoted)) return readForm(first.quoted, questions, true);
   }
 
   const readings = questions.map((question, index): Reading => {

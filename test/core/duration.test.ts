@@ -10,7 +10,7 @@ test.each([
   ["1.5 hours", 5_400_000],
 ])("%j is %i ms", (text, ms) => expect(parseDuration(text)).toBe(ms));
 
-test.each(["", "0", "-5m", "5 moons", "1h 30", "m"])("%j is refused", (text) => {
+test.each(["", "0", "0.1ms", "-5m", "5 moons", "1h 30", "m"])("%j is refused", (text) => {
   expect(() => parseDuration(text)).toThrow(/not a duration/);
 });
 

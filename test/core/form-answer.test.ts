@@ -61,6 +61,10 @@ describe("a form of three questions", () => {
   });
 });
 
+test("only one pair of a shell's quotes is taken off", () => {
+  expect(() => parseFormAnswer("'".repeat(40_000), form)).toThrow("Answer 2 is missing");
+});
+
 describe("a single question", () => {
   test("takes commas in text, and between several picks", () => {
     expect(parseFormAnswer("MySQL, or failing that, files", [database])).toEqual([
