@@ -1,3 +1,4 @@
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { styleAt, styledRows, textOf } from "../../../src/harness/shared/styled.ts";
 
@@ -45,4 +46,37 @@ test("a label's style is found by its place in the text", () => {
   const [runs] = styledRows(["日本 \x1b[44mYes\x1b[49m No"]);
   const backgroundOf = (label) => styleAt(runs, textOf(runs).indexOf(label))?.background;
   expect(["Yes", "No", "Maybe"].map(backgroundOf)).toEqual([4, null, undefined]);
+});
+
+test("every character has the style last set before it, wherever rows break and whatever stands between", async () => {
+  const byte = fc.nat(255);
+  const change = fc.oneof(
+    fc.constantFrom(
+      ["", plain],
+      ["0;7", { ...plain, reverse: true }],
+      ["1", { bold: true }],
+      ["2", { dim: true }],
+      ["22", { bold: false, dim: false }],
+      ["49", { background: null }],
+    ),
+    byte.map((index) => [`38;5;${index}`, { foreground: index }]),
+    byte.map((blue) => [`48;2;1;2;${blue}`, { background: `#0102${blue.toString(16).padStart(2, "0")}` }]),
+    byte.map((index) => [`4:3;58;5;${index}`, {}]),
+  );
+  const link = fc.constantFrom("", "\x1b]8;;x;1m\x1b\\");
+  const screens = fc.array(fc.array(fc.tuple(change, link, fc.string({ unit: "grapheme" }))));
+  const property = fc.property(screens, (rows) => {
+    const styled = rows.map((row) => row.map(([[codes], link, text]) => `\x1b[${codes}m${link}${text}`).join(""));
+    let style = plain;
+    for (const [at, runs] of styledRows(styled).entries()) {
+      let shown = "";
+      for (const [[, effect], , text] of rows[at]) {
+        style = { ...style, ...effect };
+        if (text) expect(styleAt(runs, shown.length)).toMatchObject(style);
+        shown += text;
+      }
+      expect(textOf(runs)).toBe(shown);
+    }
+  });
+  await fc.assert(property, { seed: 2, numRuns: 100 });
 });
