@@ -36,7 +36,7 @@ export interface Request {
   intent: Intent;
   by: Decider;
   status: RequestStatus;
-  /** Why it is held, was refused or could not be confirmed. */
+  /** Why it is held or pending again, was refused or could not be confirmed. */
   reason: string | null;
   /** How far the typing got, for the watcher that takes over from a killed one. */
   checkpoint: unknown;

@@ -54,9 +54,9 @@ export class Inbox {
   }
 
   /** Gives a request other work, not yet begun. It keeps its place, and whoever waits for it waits on. */
-  replace(request: Pick<Request, "id" | "sessionId">, intent: Intent): void {
+  replace(request: Pick<Request, "id" | "sessionId">, intent: Intent, reason: string | null = null): void {
     this.#db.run("UPDATE requests SET intent = ?, checkpoint = NULL WHERE id = ?", JSON.stringify(intent), request.id);
-    this.mark(request, "pending");
+    this.mark(request, "pending", reason);
   }
 
   saveCheckpoint(id: number, checkpoint: unknown): void {

@@ -7,10 +7,12 @@ import { answersItself, drivesItself } from "../core/unattended.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Memory } from "./memory.ts";
 import { recordEvent } from "./record.ts";
-import type { Sight } from "./sight.ts";
+import { type Sight, UNKNOWN_KEY, UNKNOWN_STILL_MS } from "./sight.ts";
 
 /** An interrupt before any output leaves nothing in some logs, so a turn that looks idle this long is over. */
 const SILENT_END_MS = 5000;
+/** An unknown screen that keeps turning into others is shown no more often than this. */
+const UNKNOWN_AGAIN_MS = 30_000;
 
 type SettledReading = Exclude<Reading, { state: "unknown" | "failed" }>;
 
@@ -22,10 +24,17 @@ function stateOf(reading: SettledReading, memory: Memory, busy: boolean): Sessio
   return memory.limit ? "paused" : "idle";
 }
 
-/** Brings the stored session in line with a sight. Returns when to do so again, if nothing changes. */
-export function believe(ledger: Ledger, sight: Sight, now: number): number | undefined {
+/**
+ * Brings the stored session in line with a sight. Returns when to do so again, if nothing changes.
+ * `attached`: a person has the pane before them.
+ */
+export function believe(ledger: Ledger, sight: Sight, now: number, attached = false): number | undefined {
   const { reading } = sight;
   if (reading.state === "unknown" || reading.state === "failed") return undefined;
+  const outdatedAt = attached ? undefined : unknownOutdatedAt(ledger, sight);
+  if (outdatedAt && now < outdatedAt) return outdatedAt;
+  if (outdatedAt) ledger.commit(() => settlePrompt(ledger, "paneward", "gave way to another screen"));
+
   const session = ledger.session();
   const busy = reading.state === "idle" && ledger.store.inbox.open(ledger.id).some(startsWork);
 
@@ -62,6 +71,16 @@ export function believe(ledger: Ledger, sight: Sight, now: number): number | und
     });
   }
   return silent && ledger.memory.turnOpen ? silentEndAt : undefined;
+}
+
+/** When the prompt for an unknown screen is to be raised anew, because that screen has other words by now. */
+function unknownOutdatedAt(ledger: Ledger, { reading, textSince }: Sight): number | undefined {
+  const { promptKey, evidence } = ledger.memory;
+  if (reading.state !== "waiting" || reading.key !== UNKNOWN_KEY || promptKey !== UNKNOWN_KEY) return undefined;
+  const wordsOf = (prompt: PromptContent | null): string =>
+    prompt?.kind === "dialog" ? maskText(prompt.text).replace(/\P{L}+/gu, "") : "";
+  if (wordsOf(reading.prompt) === wordsOf(ledger.session().prompt)) return undefined;
+  return Math.max(textSince + UNKNOWN_STILL_MS, evidence.time + UNKNOWN_AGAIN_MS);
 }
 
 /** Closes the session's prompt, if it has one. For use inside a commit. */

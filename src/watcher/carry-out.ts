@@ -1,6 +1,6 @@
 import type { Driver, Reading, Typist } from "../core/harness.ts";
-import { describeAnswer, REJECTED } from "../core/prompt.ts";
-import type { Intent, Request, RequestStatus } from "../core/request.ts";
+import { type Answer, describeAnswer, REJECTED } from "../core/prompt.ts";
+import type { Request, RequestStatus } from "../core/request.ts";
 import { settlePrompt } from "./belief.ts";
 import type { Ledger } from "./ledger.ts";
 import { recordEvent } from "./record.ts";
@@ -61,7 +61,7 @@ export function obstacleTo(request: Request, ledger: Ledger, reading: Reading, l
 export async function carryOut(request: Request, typist: Typist, driver: Driver, ledger: Ledger): Promise<Outcome> {
   const { intent } = request;
   if (intent.kind === "message") return driver.send(typist, intent.text);
-  if (intent.kind === "answer") return answer(request, intent, typist, driver, ledger);
+  if (intent.kind === "answer") return answerPrompt(request, intent.answer, typist, driver, ledger);
   if (intent.kind === "interrupt") return interrupt(request, typist, driver, ledger);
   if (intent.kind === "keys") return pressKeys(request, intent.keys, typist, ledger);
   if (intent.kind === "compact" && driver.compact) await driver.compact(typist);
@@ -71,9 +71,9 @@ export async function carryOut(request: Request, typist: Typist, driver: Driver,
   return { status: "delivered" };
 }
 
-async function answer(
+async function answerPrompt(
   { by }: Request,
-  { answer }: Intent & { kind: "answer" },
+  answer: Answer,
   typist: Typist,
   driver: Driver,
   ledger: Ledger,
@@ -90,15 +90,14 @@ async function answer(
   return { status: "delivered", effect, sequel: sequelIn(typist.checkpoint) };
 }
 
-async function interrupt({ by }: Request, typist: Typist, driver: Driver, ledger: Ledger): Promise<Outcome> {
+async function interrupt(request: Request, typist: Typist, driver: Driver, ledger: Ledger): Promise<Outcome> {
   const { reading } = typist;
   if (reading.state === "idle" && !ledger.memory.turnOpen && reading.background !== "subagent") {
     return { status: "delivered", reason: "Nothing was running." };
   }
   if (reading.state === "waiting") {
     if (reading.prompt.kind === "dialog") return { status: "refused", reason: "A dialog is waiting for its answer." };
-    await driver.answer(typist, reading.prompt, { kind: "reject" });
-    return { status: "delivered", effect: () => settlePrompt(ledger, by, REJECTED) };
+    return answerPrompt(request, { kind: "reject" }, typist, driver, ledger);
   }
   await driver.interrupt(typist);
   const logged = await typist.within(SHOW_MS, () => typist.logged.some((fact) => fact.type === "turn_end"));

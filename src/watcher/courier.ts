@@ -16,6 +16,7 @@ const RETRY_MS = { changed: 100, unchanged: 10_000 };
 const LINGER_MS = 3000;
 /** How long an idle harness may sit on a queued message before it counts as dropped. */
 const QUEUE_PATIENCE_MS = 15_000;
+const RETURNED = "The harness gave it back unread.";
 
 export interface Surroundings {
   ledger: Ledger;
@@ -85,6 +86,7 @@ export class Courier {
     const sight = this.#around.sight();
     const { reading } = sight;
     if (this.#job || reading.state === "failed") return undefined;
+    if (!open.some(({ id }) => id === this.#held?.id)) this.#held = null;
     if (reading.state === "waiting" && this.mayAnswerItself(sight)) {
       const answer = reading.automatic ?? this.#takeGrant(sight);
       if (answer) {
@@ -127,9 +129,8 @@ export class Courier {
         retryAt = this.#retryAt(this.#held, sight);
         messageAhead = request.reason;
       } else {
-        return this.#start(request, request.intent.kind === "answer", (typist) =>
-          carryOut(request, typist, driver, ledger),
-        );
+        const answering = reading.state === "waiting" && ["answer", "interrupt"].includes(request.intent.kind);
+        return this.#start(request, answering, (typist) => carryOut(request, typist, driver, ledger));
       }
     }
     if (open.every(({ status }) => status === "queued")) this.#restoreDraft(sight);
@@ -148,7 +149,7 @@ export class Courier {
     this.#start(null, false, async (typist) => {
       const returned = await driver.takeBack?.(typist, texts).catch(() => false);
       const effect = (): void => {
-        for (const request of inbox.open(ledger.id).filter(queued)) inbox.replace(request, request.intent);
+        for (const request of inbox.open(ledger.id).filter(queued)) inbox.replace(request, request.intent, RETURNED);
       };
       return { status: "delivered", effect: returned ? effect : undefined };
     });

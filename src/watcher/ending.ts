@@ -46,7 +46,7 @@ export function recordEnding(ledger: Ledger, { into, reason, crashed = false, la
       else if (status === "typing" || status === "queued") ledger.mark(request, "unconfirmed", reason);
       else if (resumable && intent.kind === "message") {
         inbox.saveCheckpoint(request.id, null);
-        ledger.mark(request, "pending");
+        ledger.mark(request, "pending", request.reason);
       } else ledger.mark(request, "refused", reason);
     }
     if (!resumable) settlePrompt(ledger, "paneward", "dropped, as the session ended");

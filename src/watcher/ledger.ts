@@ -54,7 +54,8 @@ export class Ledger {
   mark(request: Request, status: RequestStatus, reason: string | null = null): void {
     this.store.inbox.mark(request, status, reason);
     const { intent } = request;
-    const promised = request.status === "held" || request.status === "queued";
+    // One that is pending again, as after a suspension, has a reason.
+    const promised = request.status === "queued" || request.reason !== null;
     if (intent.kind !== "message" || !promised || (status !== "refused" && status !== "unconfirmed")) return;
     const fate = status === "refused" ? "never went in" : "may not have gone in";
     this.emit({

@@ -3,8 +3,12 @@ import type { Fact } from "../core/harness.ts";
 import type { Request } from "../core/request.ts";
 import { maskEvent } from "../core/secrets.ts";
 import { gist } from "../core/typed-text.ts";
+import { sqliteCode } from "../store/database.ts";
+import { complain } from "./complain.ts";
 import type { Ledger } from "./ledger.ts";
 import { grants } from "./memory.ts";
+
+const SQLITE_CONSTRAINT = 19;
 
 /**
  * Writes what the log told, inside a commit. Returns the facts that `typing`, the request in hand,
@@ -12,15 +16,26 @@ import { grants } from "./memory.ts";
  */
 export function recordFacts(ledger: Ledger, facts: Fact[], typing: Request | null): Fact[] {
   return facts.filter((fact) => {
-    if (fact.type === "user") return recordMessage(ledger, fact, typing);
-    if (fact.type === "skipped") ledger.remember({ skipped: ledger.memory.skipped + 1 });
-    else if (fact.type === "usage") ledger.store.usage.record(ledger.id, fact);
-    else if (fact.type === "settings") {
-      const { type: _, ...settings } = fact;
-      ledger.update(Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)));
-    } else recordEvent(ledger, fact);
-    return true;
+    try {
+      return recordFact(ledger, fact, typing);
+    } catch (error) {
+      // A failing store is waited for. A log's record that has changed its shape would be tried in vain for ever.
+      if (!(error instanceof TypeError) && sqliteCode(error) !== SQLITE_CONSTRAINT) throw error;
+      complain(error);
+      return recordFact(ledger, { type: "skipped" }, typing);
+    }
   });
+}
+
+function recordFact(ledger: Ledger, fact: Fact, typing: Request | null): boolean {
+  if (fact.type === "user") return recordMessage(ledger, fact, typing);
+  if (fact.type === "skipped") ledger.remember({ skipped: ledger.memory.skipped + 1 });
+  else if (fact.type === "usage") ledger.store.usage.record(ledger.id, fact);
+  else if (fact.type === "settings") {
+    const { type: _, ...settings } = fact;
+    ledger.update(Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)));
+  } else recordEvent(ledger, fact);
+  return true;
 }
 
 export function recordEvent(ledger: Ledger, event: AgentEvent): void {

@@ -1,17 +1,17 @@
 import type { Settings } from "../core/settings/index.ts";
 import { Alarm } from "./alarm.ts";
 import { complain } from "./complain.ts";
-import { callbacksDuties } from "./duties/callbacks.ts";
+import { postCallbacks } from "./duties/callbacks.ts";
 import { suspendWhenIdle } from "./duties/idle.ts";
 import { lookUpPrices } from "./duties/prices.ts";
 import { unattendedDuties } from "./duties/unattended.ts";
-import { worktreeDuties } from "./duties/worktree.ts";
+import { followWorktree } from "./duties/worktree.ts";
 import type { Duty } from "./duty.ts";
 import type { Ledger } from "./ledger.ts";
 import { spawnErrand } from "./runtime.ts";
 
 /** In this order, each sees the `finished` that the one before may have emitted. */
-const DUTIES: Duty[] = [lookUpPrices, ...unattendedDuties, ...worktreeDuties, ...callbacksDuties, suspendWhenIdle];
+const DUTIES: Duty[] = [lookUpPrices, ...unattendedDuties, followWorktree, postCallbacks, suspendWhenIdle];
 /** While the agent works, a round for each event would cost more than the events. */
 const BUSY_GAP_MS = 250;
 /** Keeps an errand that fails at once from being started without end. */

@@ -2,7 +2,7 @@ import type { Reading } from "../core/harness.ts";
 import type { Screen } from "../core/terminal.ts";
 
 /** How long a screen that no reader knows must stand still to count as a dialog and not a redraw. */
-const UNKNOWN_STILL_MS = 2000;
+export const UNKNOWN_STILL_MS = 2000;
 /** The same, for one that keeps moving. */
 const UNKNOWN_MOVING_MS = 15_000;
 const START_MS = 90_000;

@@ -126,7 +126,7 @@ export class Watcher {
     this.#alarm.ringBy(this.#courier.dispatch(open, now));
     const lingersUntil = this.#courier.lingersUntil(sight, now);
     const undecided = this.#courier.job?.answering || lingersUntil || this.#courier.mayAnswerItself(sight);
-    if (!undecided) this.#alarm.ringBy(believe(this.#ledger, sight, now));
+    if (!undecided) this.#alarm.ringBy(believe(this.#ledger, sight, now, this.#rounds.attached));
     this.#alarm.ringBy(lingersUntil ?? sight.expiresAt);
     this.#rounds.soon(sight.reading.state === "working");
   }

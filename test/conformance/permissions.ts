@@ -33,10 +33,11 @@ export function permissions(cast: Cast) {
     await job.event("finished", again.mark);
   });
 
-  test("a rejected permission runs nothing and leaves the session idle", async () => {
-    const { job } = await askToTouch(cast, "rejected.txt");
-    await job.acc("reject");
+  test.for(["reject", "interrupt"])("%s at a permission runs nothing and leaves the session idle", async (verb) => {
+    const { job, mark } = await askToTouch(cast, "rejected.txt");
+    await job.acc(verb);
     await job.state("idle");
+    expect(job.events("settled", mark)).toMatchObject([{ by: "person", answer: "rejected" }]);
     await cast.converse(job);
     expect(scene.read("rejected.txt")).toBeUndefined();
   });

@@ -22,9 +22,9 @@ function watched() {
     store,
     id,
     log: (...facts) => ledger.commit(() => recordFacts(ledger, facts, null)),
-    see(reading, now = 0, text = "screen") {
+    see(reading, now = 0, text = "screen", attached = false) {
       sight = nextSight(sight, { lines: [text] }, { evidence: [], ...reading }, now);
-      believe(ledger, sight, now);
+      believe(ledger, sight, now, attached);
       return ledger.session().state;
     },
     restart() {
@@ -113,6 +113,35 @@ test("an unknown screen reaches a person once it stands still, or has moved for 
     "idle",
     "waiting",
   ]);
+});
+
+test("an unknown screen that turns into another reaches the person too, unless they are looking at it", () => {
+  const { see, events } = watched();
+  const stand = (from: number, text: string, attached = false) => {
+    for (const now of [from, from + 3000]) see({ state: "unknown" }, now, text, attached);
+  };
+  stand(0, "Updating, 1 of 9");
+  stand(100_000, "Updating, 2 of 9");
+  stand(200_000, "Settings", true);
+  stand(300_000, "Restart now?");
+  stand(400_000, "Restart now?");
+  expect(events("prompt").map(({ prompt }) => prompt.text)).toEqual(["Updating, 1 of 9", "Restart now?"]);
+});
+
+test.each([
+  { type: "usage", responseId: "r1", tokens: { input: 1, output: 1, cacheRead: 0, cacheWrite: 0 } },
+  {
+    type: "usage",
+    responseId: "r1",
+    model: "m",
+    tokens: { input: Number.NaN, output: 1, cacheRead: 0, cacheWrite: 0 },
+  },
+  { type: "tool", callId: "c1", call: { kind: "other", name: "Web search" } },
+])("a fact of a shape that cannot be stored is counted, and holds up no other: %j", (fact) => {
+  const { log, events, store, id } = watched();
+  log(user("go"), fact, said);
+  expect(events("user", "tool", "assistant")).toMatchObject([{ text: "go" }, said]);
+  expect(new Ledger(store, id).memory.skipped).toBe(1);
 });
 
 test("each queued message is confirmed by its own echo, also when the harness joins them", () => {

@@ -77,9 +77,7 @@ function messageOf(end: Ending, reference: string): string {
     .join("\n\n");
 }
 
-export const callbacksDuties: Duty[] = [
-  ({ store, session, errand }) => {
-    if (queueCallbacks(store, session)) errand("post-callbacks");
-    return undefined;
-  },
-];
+export const postCallbacks: Duty = ({ store, session, errand }) => {
+  if (queueCallbacks(store, session)) errand("post-callbacks");
+  return undefined;
+};

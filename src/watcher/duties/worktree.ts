@@ -3,8 +3,6 @@ import { holdsWorktree, nextPullRequestCheck, stateWhileBusy } from "../../core/
 import type { Store } from "../../store/store.ts";
 import type { Duty } from "../duty.ts";
 
-const ERRAND = "follow-worktree";
-
 /** The `seq` of the latest finish, suspension or end, if the session's worktree has yet to be followed through on it. */
 export function unfollowedRest({ journal }: Store, { id, state, worktree }: Session): number | undefined {
   // It waits while the agent works, since a compaction ends in no finish of its own.
@@ -18,7 +16,7 @@ export function unfollowedRest({ journal }: Store, { id, state, worktree }: Sess
 }
 
 /** Keeps the worktree's state current while the agent works, and leaves whatever needs git to an errand. */
-const followWorktree: Duty = ({ store, session, settings, now, errand }) => {
+export const followWorktree: Duty = ({ store, session, settings, now, errand }) => {
   const { id, worktree, updatedAt } = session;
   if (!holdsWorktree(worktree)) return undefined;
   const state = session.state === "working" ? stateWhileBusy(worktree) : worktree.state;
@@ -28,8 +26,6 @@ const followWorktree: Duty = ({ store, session, settings, now, errand }) => {
   }
   const check = nextPullRequestCheck(worktree, settings.pullRequestPollSec);
   const checkNow = check !== undefined && check <= now;
-  if (checkNow || unfollowedRest(store, session)) errand(ERRAND);
+  if (checkNow || unfollowedRest(store, session)) errand("follow-worktree");
   return checkNow ? undefined : check;
 };
-
-export const worktreeDuties: Duty[] = [followWorktree];
