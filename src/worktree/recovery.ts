@@ -1,18 +1,10 @@
 import { commitTree } from "./commit.ts";
 import type { Git } from "./git.ts";
-import { BRANCH_PREFIX } from "./overview.ts";
+import { keepCommit } from "./kept.ts";
 import { snapshotTree } from "./snapshot.ts";
 import type { Survey } from "./survey.ts";
-import { short } from "./wording.ts";
 
 const UNCOMMITTED = "Uncommitted work";
-
-/** Keeps a commit under a ref that no branch list shows and no ordinary push sends. */
-export async function keepCommit(repo: Git, branch: string, commit: string): Promise<string> {
-  const ref = `refs/paneward/${branch.slice(BRANCH_PREFIX.length)}/${short(commit)}`;
-  await repo.run(["update-ref", ref, commit]);
-  return ref;
-}
 
 /** Keeps whatever of a worktree its base lacks, committed or not. Returns the ref, if one was needed. */
 export async function keepWork(survey: Survey): Promise<string | undefined> {

@@ -1,10 +1,10 @@
 import { constants, existsSync, lstatSync } from "node:fs";
-import { cp, mkdir, mkdtemp } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { cp } from "node:fs/promises";
+import { join } from "node:path";
 import { PanewardError } from "../core/errors.ts";
 import type { Git } from "./git.ts";
+import { newKeptFolder } from "./kept.ts";
 import { keepWork } from "./recovery.ts";
-import { commonDirOf } from "./repository.ts";
 import { readStamp } from "./stamp.ts";
 import type { Survey } from "./survey.ts";
 import { writtenSince } from "./unversioned.ts";
@@ -75,9 +75,7 @@ async function setAside(survey: Survey, checkout: Git): Promise<Omit<Kept, "ref"
   const hasSubmodules = submodules.length > 0 || existsSync(modules);
   if (files.length === 0) return { files, submodules: hasSubmodules };
 
-  const parent = join(await commonDirOf(survey.repo), "paneward-kept");
-  await mkdir(parent, { recursive: true });
-  const folder = await mkdtemp(join(parent, `${basename(worktree.path)}-`));
+  const folder = await newKeptFolder(survey.repo, worktree.branch);
   const options = {
     recursive: true,
     verbatimSymlinks: true,

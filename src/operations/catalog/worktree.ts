@@ -54,6 +54,13 @@ export const worktreeVerbs: CatalogEntry[] = [
     load: () => import("../worktree/cleanup.ts"),
   },
   {
+    name: "kept",
+    summary: "List the work that was kept of removed worktrees, or delete it for good.",
+    group,
+    only: "shell",
+    load: () => import("../worktree/kept.ts"),
+  },
+  {
     name: "policy",
     summary: "Show, set or reset how work may land in a repository.",
     group,

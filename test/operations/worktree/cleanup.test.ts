@@ -227,3 +227,25 @@ test("discard keeps everything but the secrets under a ref, and both ways back w
   await agent.call("merge");
   expect(scene.read("new.txt")).toBe("untracked");
 });
+
+test("what was kept is listed, and goes only when a person says which", async () => {
+  const { scene, shop } = await openShop();
+  const [old, recent] = [await shop.start("old"), await shop.start("old-er")];
+  for (const agent of [old, recent]) {
+    agent.write("new.txt", "new");
+    agent.write("run.log", "result");
+  }
+  const [gone, stays] = [(await old.call("discard")).kept, (await recent.call("discard")).kept];
+  scene.store.sessions.update(old.id, { worktree: { ...old.worktree, removedAt: 1 } });
+  await shop.call("tick");
+  expect((await shop.call("kept")).kept).toHaveLength(2);
+  await failsWith(shop.call("kept", { drop: true }), "usage", "Say what to delete");
+  await failsWith(old.call("kept", { drop: true }, "orchestrator"), "refused", "Only a person");
+
+  expect((await shop.call("kept", { olderThan: "30d", drop: true })).kept).toMatchObject([
+    { session: "old", refs: [gone.ref], folders: [gone.folder] },
+  ]);
+  expect(await scene.git("for-each-ref", "--format=%(refname)", "refs/paneward")).toBe(stays.ref);
+  expect([gone.folder, stays.folder].map(existsSync)).toEqual([false, true]);
+  await failsWith(old.call("discard", { undo: true }), "not_found", "Nothing that was discarded");
+});
