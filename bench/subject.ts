@@ -12,6 +12,11 @@ let marks = 0;
 /** A word that has not been used before. */
 export const newMark = (): string => `mark${++marks}z`;
 
+/** A usual message, and ten times that. */
+export const TEXT_SIZES = { "200 B": 200, "2 kB": 2000 };
+
+export const padded = (mark: string, size: string): string => `${mark} ${"word ".repeat(TEXT_SIZES[size] / 5)}`.trim();
+
 /** A real harness that has had one turn. */
 export interface Subject {
   scene: Scene;
