@@ -125,6 +125,7 @@ export class Survey {
   async #glimpseDirt(): Promise<boolean> {
     const { checkout, worktree } = this;
     if (!checkout || this.unfilled) return false;
+    if (this.#dirt) return isDirty(await this.#dirt);
     const { gitDir, dirtyFile } = worktree;
     if (dirtyFile && isDirty(await readDirt(checkout, gitDir, {}, [dirtyFile]))) return true;
     return isDirty(await readDirt(checkout, gitDir, REMEMBERING));

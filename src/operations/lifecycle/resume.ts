@@ -67,7 +67,7 @@ export default defineOperation({
     ]);
     return [
       { kind: "table", head: ["#", "Session", "Agent", "Used", "About", "Folder"], rows },
-      line("Take one up with: resume N", "muted"),
+      line("Take one up with: acc resume N", "muted"),
     ];
   },
 });

@@ -45,6 +45,6 @@ export function approvalOf(
       choice === undefined ? wanted : `There is no choice ${choice}.`,
       ...labels.map((label, at) => `  ${at + 1}. ${label}`),
     ].join("\n"),
-    "Pick one with: approve --choice N",
+    "Pick one with: acc approve --choice N",
   );
 }

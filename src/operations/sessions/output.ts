@@ -48,7 +48,7 @@ export default defineOperation({
     };
   },
   present: ({ name, text, clipped }) => [
-    ...(clipped ? [line(`Earlier messages: output -s ${name} --full`, "muted")] : []),
+    ...(clipped ? [line(`Earlier messages: acc output -s ${name} --full`, "muted")] : []),
     text ? { kind: "prose", text } : line(`${name} has said nothing yet.`, "muted"),
   ],
 });

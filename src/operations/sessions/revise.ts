@@ -13,7 +13,11 @@ export default defineOperation({
   async run(input, context) {
     const session = await waitingSession(context, input, ["plan", "permission"]);
     if (!input.text?.trim()) {
-      throw new PanewardError("usage", "Say what to change.", `Like this: revise -s ${session.name} keep the old API`);
+      throw new PanewardError(
+        "usage",
+        "Say what to change.",
+        `Like this: acc revise -s ${session.name} keep the old API`,
+      );
     }
     return answerPrompt(context, session, { kind: "revise", text: input.text });
   },

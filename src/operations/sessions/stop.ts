@@ -23,7 +23,7 @@ export default defineOperation({
   present: ({ name, changed, resumable, dropped, keptBranch }) => [
     line(changed ? `${name} is stopped.` : `${name} had ended already.`, "good"),
     ...(dropped ? [line(`${counted(dropped, "message")} that it had not read went with it.`, "attention")] : []),
-    ...(resumable ? [line(`Its conversation is kept: resume ${name}`, "muted")] : []),
-    ...(keptBranch ? [line(`Any work on ${keptBranch} is kept too: diff -s ${name}`, "muted")] : []),
+    ...(resumable ? [line(`Its conversation is kept. Take it up with: acc resume ${name}`, "muted")] : []),
+    ...(keptBranch ? [line(`Any work on ${keptBranch} is kept too: acc diff -s ${name}`, "muted")] : []),
   ],
 });

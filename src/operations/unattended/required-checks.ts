@@ -20,16 +20,7 @@ export async function requiredChecks({ settings, caller }: Context, project: str
   return [...new Set(listed.length > 0 ? listed.flat() : defaultRequiredCommands)];
 }
 
-/** Runs a project's required checks in `folder`. Null means that all passed. */
-export async function runRequiredChecks(
-  context: Context,
-  project: string,
-  folder: string,
-): Promise<FailedCheck | null> {
-  return runChecks(context, await requiredChecks(context, project), folder);
-}
-
-/** Runs shell commands in order, up to the first that fails. */
+/** Runs shell commands in order, up to the first that fails. Null means that all passed. */
 export async function runChecks(context: Context, commands: string[], folder: string): Promise<FailedCheck | null> {
   for (const command of commands) {
     context.progress(`Checking: ${maskText(command)}`);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { clearTheWay, type Move } from "../../worktree/advance.ts";
 import { Fixable } from "../../worktree/commit.ts";
 import { register, unregister } from "../../worktree/provision.ts";
-import { requiredChecks, runRequiredChecks } from "../unattended/required-checks.ts";
+import { requiredChecks, runChecks } from "../unattended/required-checks.ts";
 import { containerOf } from "./build.ts";
 import { furnish } from "./furnish.ts";
 import { inTurn, type Job, keyOf } from "./job.ts";
@@ -10,7 +10,8 @@ import { inTurn, type Job, keyOf } from "./job.ts";
 /** Runs the repository's required checks on a merge's result, in a checkout of its own. Merges take turns, so one will do. */
 export async function requireChecksPass(job: Job, move: Move, base: string): Promise<void> {
   const { context, repo } = job;
-  if ((await requiredChecks(context, repo.folder)).length === 0) return;
+  const checks = await requiredChecks(context, repo.folder);
+  if (checks.length === 0) return;
   // Checks take minutes, so what would stop the merge anyway is said first.
   await clearTheWay(repo, move);
   const path = join(await containerOf(context, repo), `merge-check-${keyOf(context, repo)}`);
@@ -22,7 +23,7 @@ export async function requireChecksPass(job: Job, move: Move, base: string): Pro
   const gitDir = await inTurn(context, repo, "register", () => register(repo, path, null, move.to));
   try {
     await furnish(context, { checkout: repo.at(path), gitDir, branch: "", source: job.worktree.source, base });
-    const failed = await runRequiredChecks(context, repo.folder, path);
+    const failed = await runChecks(context, checks, path);
     if (!failed) return;
     throw new Fixable(
       `The required check \`${failed.command}\` ${failed.ending} on the merged result, so nothing was merged${failed.output ? `:\n${failed.output}` : "."}`,

@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { settingsSchema } from "../../../src/core/settings/index.ts";
-import { requiredChecks, runRequiredChecks } from "../../../src/operations/unattended/required-checks.ts";
+import { requiredChecks, runChecks } from "../../../src/operations/unattended/required-checks.ts";
 import { sharedScene } from "../../rig/index.ts";
 
 const scene = sharedScene({ git: true, files: { "src/a.txt": "a" } });
@@ -29,10 +29,8 @@ test("a repository's checks hold however it is named or reached", async () => {
 });
 
 test("checks stop at the first failure, which a pipe does not hide", async () => {
-  const context = contextWith({
-    defaultRequiredCommands: ["test -f src/a.txt", "(echo bad; exit 3) | cat", "touch ran"],
-  });
-  expect(await runRequiredChecks(context, scene.cwd, scene.cwd)).toMatchObject({
+  const checks = ["test -f src/a.txt", "(echo bad; exit 3) | cat", "touch ran"];
+  expect(await runChecks(contextWith({}), checks, scene.cwd)).toMatchObject({
     ending: "exited with 3",
     output: "bad",
   });
@@ -41,8 +39,7 @@ test("checks stop at the first failure, which a pipe does not hide", async () =>
 
 test("a secret in a check is not repeated in its failure", async () => {
   const key = `sk-ant-api03-${"Xy7".repeat(20)}`;
-  const context = contextWith({ defaultRequiredCommands: [`echo ${key}; false`] });
-  const failure = await runRequiredChecks(context, scene.cwd, scene.cwd);
+  const failure = await runChecks(contextWith({}), [`echo ${key}; false`], scene.cwd);
   expect(failure.command).toContain("; false");
   expect(JSON.stringify(failure)).not.toContain(key);
 });

@@ -33,14 +33,14 @@ export function digestBlocks(digest: SessionDigest, shown = 20): Block[] {
     ["Files", some(digest.files, digest.fileCount)],
     ...latest("Failed", failures),
     ...latest("Decided", digest.decisions),
-    ["Earlier", older > 0 ? `${older} more failed or decided; see: events -s ${name}` : ""],
+    ["Earlier", older > 0 ? `${older} more failed or decided; see: acc events -s ${name}` : ""],
     ["Cost", formatCost(digest.cost)],
     ["Last words", oneLine(lastWords ?? "", 30 * shown)],
   ];
   return [
     line(`${name}: ${verdict}${reason ? `. ${reason}` : ""}`, TONES[verdict]),
     digest.hasNews ? { kind: "fields", rows: rows.filter(([, value]) => value) } : line("Nothing new.", "muted"),
-    ...(next ? [line(`Needs you: ${next}`, "attention")] : []),
+    ...(next ? [line(`Needs you: acc ${next}`, "attention")] : []),
   ];
 }
 
