@@ -103,7 +103,11 @@ test.each([{ planApproval: "delegate" }, { permissionMode: "acceptEdits" }, { fo
 
 test("a held message that a stop drops is counted and announced", async () => {
   const { call, session, store } = waiting(permission);
-  store.inbox.mark(store.inbox.post(session.id, { kind: "message", text: "For later" }, "person"), "held");
+  store.inbox.mark(
+    store.inbox.post(session.id, { kind: "message", text: "For later" }, "person"),
+    "held",
+    "A dialog is up.",
+  );
   expect(await call("stop")).toMatchObject({ dropped: 1 });
   expect(store.journal.last(session.id, "notice").text).toBe('The message "For later" never went in. Stopped by you.');
 });
