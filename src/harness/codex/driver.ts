@@ -67,7 +67,7 @@ const openDriver: OpenDriver = (worker, cursor) => {
 
     restoreDraft: (typist, draft) => restoreDraft(typist, composer, draft),
     interrupt,
-    exit,
+    exit: (typist) => exit(typist, () => Boolean(rollouts.shown?.thread.actions.length)),
     compact,
     review,
     rewind: (typist, turns) => rewind(typist, turns, () => rollouts.shown?.tail.path),

@@ -9,6 +9,8 @@ import { composer } from "./composer.ts";
 /** One each for a dialog, a draft, a turn and the program, and a few to spare. */
 const EXIT_PRESSES = 8;
 const EXIT_STEP_MS = 500;
+/** Codex lists a command among its background shells after about 150 ms. */
+const SHELL_MS = 2000;
 
 export async function interrupt(typist: Typist): Promise<void> {
   if (typist.reading.state === "idle" && typist.reading.background === "subagent") {
@@ -27,7 +29,9 @@ export async function interrupt(typist: Typist): Promise<void> {
 }
 
 /** Ctrl+C undoes whatever is in the way, grants nothing, and at last quits. */
-export async function exit(typist: Typist): Promise<void> {
+export async function exit(typist: Typist, awaitsCommand: () => boolean): Promise<void> {
+  // A command that is interrupted before it counts as a shell is killed, and its sandbox cannot clear up.
+  await typist.within(SHELL_MS, () => typist.reading.state !== "working" || !awaitsCommand() || hasShells(typist));
   for (let press = 0; press < EXIT_PRESSES; press++) {
     const { state } = typist.reading;
     if (state === "idle" && readBox(typist.screen)?.draft === "") await stopShells(typist);
@@ -38,11 +42,13 @@ export async function exit(typist: Typist): Promise<void> {
 
 /** If Codex quits while a command runs, its sandbox leaves empty folders in the project, `.git` among them. */
 async function stopShells(typist: Typist): Promise<void> {
-  const hasShells = (): boolean | null => {
-    const box = readBox(typist.screen);
-    return box && hasBackgroundShell(box);
-  };
-  if (hasShells()) await runCommand(typist, composer, "/stop ", () => hasShells() === false);
+  if (hasShells(typist)) await runCommand(typist, composer, "/stop ", () => hasShells(typist) === false);
+}
+
+/** Null while there is no input box to tell by. */
+function hasShells({ screen }: Typist): boolean | null {
+  const box = readBox(screen);
+  return box && hasBackgroundShell(box);
 }
 
 export function compact(typist: Typist): Promise<void> {
