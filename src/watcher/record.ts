@@ -9,6 +9,8 @@ import type { Ledger } from "./ledger.ts";
 import { grants } from "./memory.ts";
 
 const SQLITE_CONSTRAINT = 19;
+/** A message with fewer letters, such as "ok", may stand inside other words by chance. */
+const UNMISTAKABLE = 30;
 
 /**
  * Writes what the log told, inside a commit. Returns the facts that `typing`, the request in hand,
@@ -69,15 +71,24 @@ function requestsEchoedBy(ledger: Ledger, text: string): Request[] {
     const { intent, status, checkpoint, id } = request;
     const inPane = status === "queued" || status === "typing" || checkpoint !== null;
     return intent.kind === "message" && inPane && id !== ledger.memory.echoed
-      ? [{ request, words: gist(intent.text) }]
+      ? [{ request, sent: intent.text, words: gist(intent.text) }]
       : [];
   });
   let rest = gist(text);
   const exact = begun.find(({ words }) => words === rest);
   if (exact) return [exact.request];
-  return begun.flatMap(({ request, words }) => {
+  return begun.flatMap(({ request, sent, words }) => {
     if (!words || !rest.includes(words)) return [];
+    if (words.length < UNMISTAKABLE && !gistByLine(text).includes(gistByLine(sent))) return [];
     rest = rest.replace(words, "");
     return [request];
   });
+}
+
+function gistByLine(text: string): string {
+  return `\n${text
+    .split(/[\r\n]/)
+    .map(gist)
+    .filter(Boolean)
+    .join("\n")}\n`;
 }

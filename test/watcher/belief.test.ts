@@ -153,3 +153,11 @@ test("each queued message is confirmed by its own echo, also when the harness jo
   expect(statuses.map((status) => status())).toEqual(["delivered", "queued", "delivered", "delivered"]);
   expect(events("user").map(({ typedInPane }) => typedInPane)).toEqual([undefined, undefined, true]);
 });
+
+test("a short message is not taken for delivered because a person's own words hold it", () => {
+  const { log, events, queue } = watched();
+  const statuses = ["ok", "run the tests"].map(queue);
+  log(user("Look first, and do not run the tests"));
+  expect(statuses.map((status) => status())).toEqual(["queued", "queued"]);
+  expect(events("user")).toMatchObject([{ typedInPane: true }]);
+});
