@@ -21,9 +21,11 @@ export function unaskedEnding(death: Snapshot["death"], ready: boolean, wasWatch
       : { into: "suspended", crashed: true, reason: "Its pane and its watcher were gone, as after a reboot." };
   }
   const signal = Object.entries(constants.signals).find(([, number]) => String(number) === death.signal)?.[0];
-  const how = death.signal
-    ? `was killed by ${signal ?? death.signal}`
-    : `exited with status ${death.status ?? "unknown"}`;
+  // tmux 3.2 does not say which signal it was.
+  const how =
+    death.status === null
+      ? `was killed by ${signal ?? death.signal ?? "a signal"}`
+      : `exited with status ${death.status}`;
   if (!ready) return { into: "ended", reason: `The harness ${how} before it was ready.` };
   if (death.status === 0) return { into: "ended", reason: "The harness was quit in its pane." };
   return { into: "ended", crashed: true, reason: `The harness ${how}.` };

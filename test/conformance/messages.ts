@@ -17,6 +17,7 @@ const AWKWARD: [name: string, sent: string, arrives?: RegExp][] = [
   ["a final emoji code", "thanks :smi"],
   ["tmux syntax", "-t %0 #{pane_id} $(id) 'single' \"double\" ;"],
   ["CJK and emoji", "请修复这个错误 🚀 テスト 👩‍💻 done"],
+  ["a tab", "name\tsize", /name\s+size/],
   ["CRLF", "first line\r\nsecond line\r\n\r\n!third line", /first line\nsecond line\n\n!third line/],
   [
     "escape sequences",
