@@ -132,7 +132,7 @@ describe("one session, from its plan on", () => {
   });
 
   test("at 60x20, a command that the dialog cuts off is shown whole, and the hidden choice works", async () => {
-    const command = `${"echo filler\n".repeat(40)}touch hidden.txt`;
+    const command = `${"a=$((1+2)); echo '<' \"`pwd`\" ~ | cat > /dev/null\n".repeat(40)}touch hidden.txt`;
     await job.tmux("resize-window", "-x", "60", "-y", "20");
     scene.model.on("Run a lot", runWithPermission(command));
     await job.send("Run a lot");
