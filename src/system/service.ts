@@ -1,6 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { userInfo } from "node:os";
 import type { Environment } from "../core/session.ts";
+import { unlessGone } from "./inspect.ts";
+
+const IN_A_SCOPE = ["--scope", "--quiet", "--collect", "--no-ask-password", "--"];
 
 let scope: string[] | undefined;
 
@@ -17,10 +21,22 @@ export function outsideService(argv: string[], env: Environment): string[] {
 }
 
 function workingScope(env: Environment): string[] {
-  const works = (flags: string[]): boolean =>
-    spawnSync("systemd-run", [...flags, "true"], { env, stdio: "ignore", timeout: 5000 }).status === 0;
-  const flags = ["--user", "--system"]
-    .map((manager) => [manager, "--scope", "--quiet", "--collect", "--no-ask-password", "--"])
-    .find(works);
-  return flags ? ["systemd-run", ...flags] : [];
+  const wrappers = [
+    [...wayToUserManager(env), "systemd-run", "--user", ...IN_A_SCOPE],
+    ["systemd-run", "--system", ...IN_A_SCOPE],
+  ];
+  const works = ([file = "", ...args]: string[]): boolean =>
+    spawnSync(file, [...args, "true"], { env, stdio: "ignore", timeout: 5000 }).status === 0;
+  return wrappers.find(works) ?? [];
+}
+
+/**
+ * A system service with `User=` is not told where that user's manager is. Only one that lingers is of use: any
+ * other ends at logout, and would take the sessions with it.
+ */
+function wayToUserManager(env: Environment): string[] {
+  const user = env.XDG_RUNTIME_DIR ? undefined : unlessGone(userInfo);
+  return user && existsSync(`/var/lib/systemd/linger/${user.username}`)
+    ? ["env", `XDG_RUNTIME_DIR=/run/user/${user.uid}`]
+    : [];
 }
