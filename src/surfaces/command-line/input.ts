@@ -1,4 +1,3 @@
-import { parseArgs } from "node:util";
 import { PanewardError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
 import { type Flag, folded, parseValue } from "./flags.ts";
@@ -57,35 +56,32 @@ export function readLine(line: string, words: Word[], flags: Flag[], positional:
   return valuesOf([...head, ...tail, { ...first, word: { ...first.word, text } }], flags, positional);
 }
 
+/** Node's `parseArgs` would do, but for its time on a long message, and its stack, which overflows after `--`. */
 function tokensOf(words: Word[], flags: Flag[]): Token[] {
-  const options = Object.fromEntries(
-    flags.map(({ name, type }) => [name, { type: type === "boolean" ? "boolean" : "string" } as const]),
-  );
-  const args = words.map((word) => spell(word, flags));
-  return parseArgs({ args, options, strict: false, tokens: true }).tokens.map((token): Token => {
-    const word = words[token.index] as Word;
-    if (token.kind === "option-terminator") return { kind: "end", index: token.index };
-    if (token.kind === "positional") return { kind: "word", index: token.index, word };
-    const flag = flags.find(({ name }) => name === token.name);
-    // In `--name --force` the name has been forgotten.
-    const next = args[token.index + 1] === "" ? words[token.index + 1]?.text : undefined;
-    const value = token.inlineValue === false ? next : token.value;
-    return { kind: "flag", index: token.index, typed: word.text.replace(/=.*/s, ""), flag, value };
-  });
+  const tokens: Token[] = [];
+  let ended = false;
+  for (const [index, word] of words.entries()) {
+    const token: Token = ended ? { kind: "word", index, word } : tokenOf(word, index, flags);
+    const last = tokens.at(-1);
+    const awaitsValue = last?.kind === "flag" && last.flag && last.flag.type !== "boolean" && last.value === undefined;
+    if (awaitsValue && token.kind === "word") last.value = word.text;
+    else tokens.push(token);
+    ended ||= token.kind === "end";
+  }
+  return tokens;
 }
 
-/** A flag's one spelling, or "" for a word that is text even if it starts with a dash, such as `- fix it`. */
-function spell({ text, quoted }: Word, flags: Flag[]): string {
-  if (quoted) return "";
-  if (text === "--") return text;
-  const [, dashes, name = "", value] = FLAG_SHAPE.exec(text) ?? [];
-  if (!dashes) return "";
+/** A word may be text even if it starts with a dash, as in `- fix it`. */
+function tokenOf(word: Word, index: number, flags: Flag[]): Token {
+  if (word.text === "--" && !word.quoted) return { kind: "end", index };
+  const [, dashes, name = "", value] = FLAG_SHAPE.exec(word.text) ?? [];
+  if (!dashes || word.quoted) return { kind: "word", index, word };
+  const token = { kind: "flag", index, typed: dashes + name } as const;
   const wanted = folded(name);
   const flag = flags.find((candidate) => folded(candidate.name) === wanted || candidate.short === wanted);
-  if (flag) return `--${flag.name}${value === undefined ? "" : `=${value}`}`;
+  if (flag || value !== undefined) return { ...token, flag, value };
   const negated = flags.find((candidate) => candidate.type === "boolean" && `no${folded(candidate.name)}` === wanted);
-  if (negated && value === undefined) return `--${negated.name}=false`;
-  return `--${name}`;
+  return { ...token, flag: negated, value: "false" };
 }
 
 function valuesOf(tokens: Token[], flags: Flag[], positional: Flag | undefined): Values {
@@ -93,7 +89,8 @@ function valuesOf(tokens: Token[], flags: Flag[], positional: Flag | undefined):
   const set = (flag: Flag, text: string): void => {
     const value = parseValue(flag, text);
     const before = values[flag.field];
-    if (flag.repeats) values[flag.field] = [...((before ?? []) as unknown[]), value];
+    if (flag.repeats && Array.isArray(before)) before.push(value);
+    else if (flag.repeats) values[flag.field] = [value];
     else if (before === undefined || before === value) values[flag.field] = value;
     else throw new PanewardError("usage", `The ${flag.name} is given twice.`, "Give it once.");
   };

@@ -3,7 +3,6 @@ import type { Block } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
 import { didYouMean } from "../../core/suggest.ts";
-import { CATALOG } from "../../operations/catalog/index.ts";
 import type { CatalogEntry, Operation } from "../../operations/operation.ts";
 import { type Flag, flagsOf } from "./flags.ts";
 import { familyHelp, overviewHelp, usageOf, verbHelp } from "./help.ts";
@@ -52,7 +51,7 @@ export function parseArgv(argv: string[], dialect: Dialect): Promise<Command> {
 }
 
 /** Reads the text after `/acc`. With no verb, `1, "name", skip` answers a form. */
-export function parseLine(typed: string, dialect: Dialect = chatDialect()): Promise<Command> {
+export function parseLine(typed: string, dialect: Dialect): Promise<Command> {
   const text = typed.trim();
   const line = FORM_ANSWER.test(text) ? `form ${text}` : text;
   return parse(wordsOfLine(line), dialect, (...rest) => readLine(line, ...rest));
@@ -64,10 +63,6 @@ export async function syntaxOf(entry: CatalogEntry, dialect: Dialect): Promise<S
   // `acc status fix-auth` is what people type.
   const positional = flags.find(({ field }) => field === (operation.positional ?? "session"));
   return { entry, operation, flags, positional };
-}
-
-function chatDialect(): Dialect {
-  return { program: "/acc", verbs: CATALOG.filter((entry) => !entry.only) };
 }
 
 async function parse(typed: Word[], dialect: Dialect, read: typeof readArgv): Promise<Command> {

@@ -6,7 +6,7 @@ export interface Word {
   quoted: boolean;
 }
 
-const DOUBLE = /["“”„«]([^"“”»]*)["“”»](?=\s|$)/.source;
+const DOUBLE = /["“”„«]([^"“”„«»]*)["“”»](?=\s|$)/.source;
 /** A single quote between two letters is an apostrophe. */
 const SINGLE = /['‘’]((?:[^'‘’]|(?<=\w)['’](?=\w))*)['‘’](?=\s|$)/.source;
 const WORD = new RegExp(`((?:--|[—–])[\\w-]+=)?(?:${DOUBLE}|${SINGLE})|\\S+`, "g");

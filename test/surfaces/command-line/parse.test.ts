@@ -106,6 +106,11 @@ describe("in chat", () => {
     expect((await typed(line)).input).toEqual(input);
   });
 
+  test.each(["a ", "« ", "'a ", "-x "])("a megabyte of %j arrives whole", async (piece) => {
+    const text = `x ${piece.repeat(2 ** 20 / piece.length)}x`;
+    for (const start of ["send", "send --"]) expect((await typed(`${start} ${text}`)).input.text === text).toBe(true);
+  });
+
   test("a flag at the end of unquoted text is neither obeyed nor dropped", async () => {
     await expect(typed("launch run git push --force")).rejects.toThrow("not clear whether --force is a flag");
     await expect(typed("send run it with --json")).rejects.toThrow("not clear whether --json is a flag");
