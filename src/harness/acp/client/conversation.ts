@@ -2,7 +2,7 @@ import { setImmediate as nextTask } from "node:timers/promises";
 import { type ClientContext, RequestError, type SessionNotification, type StopReason } from "@agentclientprotocol/sdk";
 import { reportError } from "../../../core/errors.ts";
 import type { AgentEvent } from "../../../core/events.ts";
-import { type Answer, describeAnswer, type PromptContent } from "../../../core/prompt.ts";
+import { type Answer, describeAnswer, isRejection, type PromptContent } from "../../../core/prompt.ts";
 import type { Agent } from "../agents.ts";
 import type { Launch, Standing } from "../link.ts";
 import { Desk } from "./desk.ts";
@@ -120,7 +120,7 @@ export class Conversation {
   ): Promise<T | undefined> {
     if (this.#cancelling) return undefined;
     const settle = (answer: Answer): T => {
-      if (answer.kind !== "revise" && describeAnswer(prompt, answer) !== "rejected") return read(answer);
+      if (answer.kind !== "revise" && !isRejection(prompt, answer)) return read(answer);
       const lead = prompt.kind === "plan" ? "Revise your plan" : "That action is not allowed";
       this.#feedback = answer.kind === "revise" ? `${lead}: ${answer.text}` : undefined;
       this.#cancel();

@@ -1,4 +1,5 @@
 // The agent's requests as prompts, and their answers as responses.
+import { realpathSync } from "node:fs";
 import type {
   CreateElicitationRequest,
   CreateElicitationResponse,
@@ -88,7 +89,8 @@ function modeAllows({ session, cwd }: Conversation, tool: ToolCallUpdate): boole
   if (session.hasOwnMode || session.mode === "default" || session.mode === "plan") return false;
   if (session.mode === "bypassPermissions") return true;
   const named = [...callsOf(tool), ...(tool.locations ?? [])].flatMap((each) => ("path" in each && each.path) || []);
-  const isPlain = (path: string): boolean => placeInside(cwd, path)?.slice(cwd.length).includes("/.") === false;
+  const root = realpathSync(cwd);
+  const isPlain = (path: string): boolean => placeInside(root, path)?.slice(root.length).includes("/.") === false;
   return tool.kind === "edit" && named.length > 0 && named.every(isPlain);
 }
 
