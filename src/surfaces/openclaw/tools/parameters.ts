@@ -40,7 +40,8 @@ const errorSchema = z.object({ code: z.string(), message: z.string(), hint: z.op
 /** Turns a tool's parameters into a verb and its input. Errors speak of the parameters. */
 export function readCall(spec: ToolSpec, parameters: Values): { verb: string; input: Values } {
   // Some models fill in every parameter.
-  const { session, ...given } = Object.fromEntries(Object.entries(parameters).filter(([, value]) => value !== null));
+  const filled = Object.entries(parameters).filter(([, value]) => value !== null && value !== "");
+  const { session, ...given } = Object.fromEntries(filled);
   if (session !== undefined && (given.ocaSessionId ?? session) !== session) {
     throw new PanewardError("usage", "session and ocaSessionId differ.", "Give only ocaSessionId.");
   }
@@ -51,7 +52,7 @@ export function readCall(spec: ToolSpec, parameters: Values): { verb: string; in
   const names = fields.map(({ name }) => name);
 
   for (const [name, value] of Object.entries(given)) {
-    if (names.includes(name) || name in (spec.switches ?? {}) || value === false || value === "") continue;
+    if (names.includes(name) || name in (spec.switches ?? {}) || value === false) continue;
     const hint = didYouMean(name, names) ?? `It takes: ${names.join(", ") || "nothing more"}.`;
     throw new PanewardError("usage", `${spec.name} takes no ${name} for ${verb}.`, hint);
   }

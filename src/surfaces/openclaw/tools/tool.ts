@@ -1,8 +1,8 @@
-import { PanewardError, reportError } from "../../../core/errors.ts";
-import { maskText } from "../../../core/secrets.ts";
+import { PanewardError } from "../../../core/errors.ts";
 import { invoke } from "../../../operations/invoke.ts";
 import type { Context } from "../../../operations/operation.ts";
 import { resolveSession } from "../../../operations/resolve.ts";
+import { maskedError } from "../../../render/errors.ts";
 import type { HostTool, ToolTurn } from "../host.ts";
 import { wokenFor } from "../orchestrator/wakes.ts";
 import type { Plugin } from "../plugin.ts";
@@ -30,17 +30,13 @@ export function toolOf(plugin: Plugin, spec: ToolSpec): (turn: ToolTurn) => Host
         } as const;
         const details = await call(spec, turn, parameters, plugin.context(caller, { signal })).then(
           (result) => ({ ok: true, result }),
-          (error) => ({ ok: false, error: reportError(error) }),
+          (error) => ({ ok: false, error: maskedError(error) }),
         );
-        const text = JSON.stringify(details, details.ok ? undefined : masked);
+        const text = JSON.stringify(details);
         return { content: [{ type: "text", text }], details: JSON.parse(text) };
       },
     };
   };
-}
-
-function masked(_key: string, value: unknown): unknown {
-  return typeof value === "string" ? maskText(value) : value;
 }
 
 async function call(spec: ToolSpec, turn: ToolTurn, parameters: Values, context: Context): Promise<unknown> {

@@ -26,6 +26,8 @@ test.each([
     { session: "a1", text: "No", interrupt: true },
   ],
   ["agent_respond", { ...id, approve: true, prompt_id: "p1", message: "" }, "approve", { session: "a1", prompt: "p1" }],
+  ["agent_respond", { ...id, session: "", prompt_id: "", message: "Go" }, "reply", { session: "a1", text: "Go" }],
+  ["agent_sessions", { ocaSessionId: "" }, "list", { limit: 20 }],
   ["agent_sessions", id, "status", { session: "a1" }],
   ["agent_session_action", { ...id, action: "review", commit: "HEAD" }, "review", { session: "a1", commit: "HEAD" }],
   [
