@@ -13,8 +13,23 @@ export function loadSettings(store: Store, env: Environment): Settings {
   const file = configFileOf(env);
   const own = readConfig(file);
   const settings = validate(settingsSchema, own, file);
-  const plugin = store.records<object>("settings").get("plugin");
+  const plugin = pluginSettings(store);
   return plugin ? validate(settingsSchema, overlay(own, plugin), "The plugin's config") : settings;
+}
+
+/** An uninstall runs none of the plugin's code, so OpenClaw's config file is asked whether what it published holds. */
+export function pluginSettings(store: Store): object | undefined {
+  const hostConfig = store.records<string>("settings").get("host-config");
+  return hostConfig && isPluginOff(hostConfig) ? undefined : store.records<object>("settings").get("plugin");
+}
+
+/** To disable or uninstall a plugin, OpenClaw writes `enabled: false`, and saves the file as plain JSON. */
+function isPluginOff(hostConfig: string): boolean {
+  try {
+    return JSON.parse(readFileSync(hostConfig, "utf8")).plugins.entries.paneward.enabled === false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ENOENT";
+  }
 }
 
 function readConfig(file: string): unknown {

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { desk } from "./calling.ts";
 
@@ -37,6 +39,20 @@ test("the plugin's config overrides the file's, key by key", () => {
     maxSessions: 3,
     harnesses: { codex: { allowedModels: ["a"], defaultModel: "a" } },
   });
+});
+
+test.each([
+  ['{"plugins": {"entries": {"paneward": {"enabled": true}}}}', 5],
+  ["{ plugins: { $include: 'plugins.json5' } }", 5],
+  ['{"plugins": {"entries": {"paneward": {"enabled": false}}}}', 3],
+  [undefined, 3],
+])("with %s as OpenClaw's config, the plugin's holds or not", (text, maxSessions) => {
+  const { store, context } = desk({ maxSessions: 3 });
+  const file = join(store.dir, "openclaw.json");
+  if (text) writeFileSync(file, text);
+  store.records("settings").set("plugin", { maxSessions: 5 });
+  store.records("settings").set("host-config", file);
+  expect(context().settings).toMatchObject({ maxSessions });
 });
 
 test("a broken config keeps nobody from looking or stopping", async () => {

@@ -17,10 +17,12 @@ export class Plugin {
   readonly host: Host;
   /** How to run `openclaw`: the way that this gateway was run. */
   readonly hostCommand: string[] = [process.execPath, ...process.argv.slice(1, 2)];
+  readonly #hostConfigFile: string;
   #store: Store | undefined;
 
-  constructor(host: Host) {
+  constructor(host: Host, hostConfigFile: string) {
     this.host = host;
+    this.#hostConfigFile = hostConfigFile;
   }
 
   /** Opened when first used: the host also registers plugins only to list them. */
@@ -38,9 +40,10 @@ export class Plugin {
     }
   }
 
-  /** Lets the shell and the watchers go by the plugin's config too. */
+  /** Lets the shell and the watchers go by the plugin's config too, for as long as the host's has the plugin on. */
   publishSettings(): void {
     this.store.records("settings").set("plugin", this.host.pluginConfig ?? {});
+    this.store.records("settings").set("host-config", this.#hostConfigFile);
   }
 
   context(caller: Caller = { role: "paneward", env: process.env }, options: ContextOptions = {}): Context {

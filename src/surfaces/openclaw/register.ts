@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { execa } from "execa";
+import { resolveConfigPath } from "openclaw/plugin-sdk/state-paths";
 import type { Host } from "./host.ts";
 import { onCommand, onMessage, onStopWord } from "./inbound/listen.ts";
 import { SLASH_COMMANDS } from "./inbound/slash-commands.ts";
@@ -11,7 +12,7 @@ import { TOOLS } from "./tools/specs.ts";
 import { toolOf } from "./tools/tool.ts";
 
 export function register(host: Host): void {
-  const plugin = new Plugin(host);
+  const plugin = new Plugin(host, resolveConfigPath());
 
   for (const [name, { description }] of Object.entries(SLASH_COMMANDS)) {
     // The scope is what limits a command to owners; the host's `requireAuth` admits anyone on an allow-list.

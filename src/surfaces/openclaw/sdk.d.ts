@@ -33,3 +33,7 @@ declare module "openclaw/plugin-sdk/gateway-runtime" {
 declare module "openclaw/plugin-sdk/command-primitives-runtime" {
   export function isAbortRequestText(text: string): boolean;
 }
+
+declare module "openclaw/plugin-sdk/state-paths" {
+  export function resolveConfigPath(): string;
+}

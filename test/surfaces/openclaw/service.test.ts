@@ -1,11 +1,10 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { line } from "../../../src/core/document.ts";
-import { Plugin } from "../../../src/surfaces/openclaw/plugin.ts";
 import { Service } from "../../../src/surfaces/openclaw/service.ts";
 import { TOOLS } from "../../../src/surfaces/openclaw/tools/specs.ts";
 import { toolOf } from "../../../src/surfaces/openclaw/tools/tool.ts";
-import { openScene, ROOT } from "../../rig/index.ts";
 import { storeSession } from "../../store/samples.ts";
+import { openPlugin } from "./rig/plugin.ts";
 
 // What the real gateway cannot be made to do on cue: an orchestrator that hangs, a restart in its turn, a repeated id.
 
@@ -14,16 +13,11 @@ const origin = { role: "orchestrator", depth: 0, route, agentSessionKey: "agent:
 const prompt = { kind: "plan", plan: "Do it.", id: "p1", audience: "orchestrator" } as const;
 
 async function setUp(pluginConfig = {}) {
-  const scene = await openScene();
-  for (const [name, value] of Object.entries(scene.env)) vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
   const never = () => new Promise(() => {});
   const run = vi.fn(async () => ({ runId: "r" }));
-  const plugin = new Plugin({
-    rootDir: ROOT,
-    pluginConfig: { autoUpdate: false, ...pluginConfig },
-    logger: { warn: () => {} },
-    runtime: { subagent: { run, waitForRun: never }, llm: { complete: async () => ({ text: "Hard to say." }) } },
+  const { store, plugin } = await openPlugin(pluginConfig, {
+    subagent: { run, waitForRun: never },
+    llm: { complete: async () => ({ text: "Hard to say." }) },
   });
   const sent: string[] = [];
   const start = () => {
@@ -38,7 +32,7 @@ async function setUp(pluginConfig = {}) {
     return stop;
   };
   const hears = (pattern: RegExp) => expect.poll(() => sent.join("\n")).toMatch(pattern);
-  return { store: scene.store, plugin, run, sent, start, hears };
+  return { store, plugin, run, sent, start, hears };
 }
 
 test("the person gets a plan and a branch that the orchestrator sits on", async () => {
