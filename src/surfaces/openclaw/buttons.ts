@@ -40,7 +40,11 @@ export function mintButtons(store: Store, { channel }: Route, blocks: Block[]): 
       const label = oneLine(visible(action.label), MAX_LABEL);
       if ("url" in action) return { label, action: { type: "url", url: action.url } };
       const token = randomBytes(8).toString("hex");
-      presses(store).set(token, { label, operation: action.operation, input: action.input, madeAt: Date.now() });
+      // By the time of the press, another session may have the name.
+      const { session } = action.input;
+      const named = typeof session === "string" && store.sessions.named(session);
+      const input = named ? { ...action.input, session: named.id } : action.input;
+      presses(store).set(token, { label, operation: action.operation, input, madeAt: Date.now() });
       return { label, value: `/acc press ${token}` };
     });
 }

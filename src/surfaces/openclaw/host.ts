@@ -91,11 +91,12 @@ export interface InboundMessage {
   MessageThreadId?: string | number;
   SessionKey?: string;
   MessageSid?: string;
-  /** When it was sent, in epoch milliseconds. */
+  /** When it was sent, in epoch milliseconds. Telegram rounds it down to a second. */
   Timestamp?: number;
   RawBody?: string;
   Transcript?: string;
   BotUsername?: string;
+  ExplicitlyMentionedBot?: boolean;
   CommandAuthorized?: boolean;
   /** Set when another agent or the host wrote the message. */
   InputProvenance?: { kind: string };

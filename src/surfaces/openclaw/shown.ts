@@ -5,22 +5,32 @@ import { promptBlocks } from "../../render/prompt.ts";
 import type { Records } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 
-/** A channel stamps messages by its own clock, in whole seconds. */
-const CLOCK_SLACK_MS = 2000;
+/** A command that comes sooner than this after a prompt may be the last one's answer, sent twice. */
+const READING_MS = 2000;
+/** A prompt that took this long to reach its chat was held up, and commands on their way back may have been too. */
+const LATE_MS = 5000;
+const BACKLOG_MS = 60_000;
 
-function shown(store: Store): Records<{ promptId: string; at: number }> {
+function shown(store: Store): Records<{ promptId: string; at: number; late?: boolean }> {
   return store.records("chat-shown");
 }
 
 export function markShown(store: Store, sessionId: string, promptId: string): void {
   if (shown(store).get(sessionId)?.promptId === promptId) return;
-  shown(store).set(sessionId, { promptId, at: Date.now() }, sessionId);
+  const at = Date.now();
+  const [asked] = store.journal.tail({ sessionId, types: ["prompt", "escalated"], limit: 1 });
+  const late = asked && at - Date.parse(asked.time) > LATE_MS;
+  shown(store).set(sessionId, { promptId, at, late }, sessionId);
 }
 
-/** Whether the session's prompt had reached a chat by the time a message was written. If not, that is no answer to it. */
-export function wasShown(store: Store, session: Session, writtenAt: number): boolean {
+/**
+ * Whether the session's prompt had reached a chat by the time a message was written. If not, that is no answer to it.
+ * Where the host does not say when that was, the prompt must have stood for longer than a message may have waited.
+ */
+export function wasShown(store: Store, session: Session, writtenAt: number | undefined): boolean {
   const last = shown(store).get(session.id);
-  return last !== undefined && last.promptId === session.prompt?.id && last.at <= writtenAt + CLOCK_SLACK_MS;
+  if (!last || last.promptId !== session.prompt?.id) return false;
+  return last.at <= (writtenAt ?? Date.now() - (last.late ? BACKLOG_MS : READING_MS));
 }
 
 /** Marks each prompt that the blocks offer answers to. */
@@ -32,7 +42,8 @@ export function markShownIn(store: Store, blocks: Block[]): void {
   }
 }
 
-/** The reply to an answer that came before its prompt was shown. */
-export function showFirst(prompt: Prompt, sessionName: string): Block[] {
-  return [line("Nothing was answered, since you had not been shown this."), ...promptBlocks(prompt, sessionName)];
+/** The reply to an answer that came too soon. The prompt counts as shown from now, so a run of them settles nothing. */
+export function showFirst(store: Store, { id, name }: Session, prompt: Prompt): Block[] {
+  shown(store).set(id, { promptId: prompt.id, at: Date.now() }, id);
+  return [line("Nothing was answered, since you may not have seen this yet."), ...promptBlocks(prompt, name)];
 }

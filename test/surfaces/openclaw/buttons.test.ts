@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { mintButtons, payloadOf, pressOnce, pruneButtons } from "../../../src/surfaces/openclaw/buttons.ts";
-import { scratchStore } from "../../store/samples.ts";
+import { scratchStore, storeSession } from "../../store/samples.ts";
 
 function mint(store, ...labels: string[]) {
   const input = { session: "a-long-name-".repeat(20) };
@@ -30,6 +30,14 @@ test("a press that fails can be made again, until the button expires", async () 
   await expect(press()).rejects.toThrow("in the way");
   pruneButtons(store, Date.now() + 91 * 86_400_000);
   await expect(press()).rejects.toThrow("expired");
+});
+
+test("a button stays with its session when another takes the name", async () => {
+  const store = scratchStore();
+  const { id } = storeSession(store, { name: "job" });
+  const actions = [{ label: "Stop", operation: "goal stop", input: { session: "job" }, typed: "goal stop job" }];
+  const [button] = mintButtons(store, { channel: "telegram", to: "42" }, [{ kind: "actions", actions }]);
+  expect(await pressOnce(store, tokenOf(button), async ({ input }) => input)).toEqual({ session: id });
 });
 
 test("short labels share a row and long ones do not", () => {

@@ -13,13 +13,16 @@ import { Gateway } from "./rig/gateway.ts";
 const scene = sharedScene({ harness: "claude-code", programs: ["claude-code", "openclaw"], git: true });
 const gateway = new Gateway(scene);
 
-beforeAll(() =>
-  gateway.open({
+beforeAll(() => {
+  // The gateway keeps the environment that it starts with, and a test opens the stand-in for GitHub later.
+  const ssh = { GIT_SSH_COMMAND: `sh ${scene.home.root}/ssh`, GIT_SSH_VARIANT: "simple" };
+  Object.assign(scene.env, { GH_TOKEN: "made-up", ...ssh });
+  return gateway.open({
     defaultWorkdir: scene.cwd,
     defaultWorktreeStrategy: "off",
     fallbackChannel: `telegram|${OTHER_OWNER}`,
-  }),
-);
+  });
+});
 afterEach(({ task }) => {
   if (task.result?.state === "fail") console.error(gateway.log.slice(-4000));
 });

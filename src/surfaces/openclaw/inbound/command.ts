@@ -1,11 +1,13 @@
 import { type Block, line } from "../../../core/document.ts";
-import { CATALOG } from "../../../operations/catalog/index.ts";
-import { invoke } from "../../../operations/invoke.ts";
+import { PanewardError } from "../../../core/errors.ts";
+import { stateSentence } from "../../../core/session.ts";
+import { invoke, loadOperation } from "../../../operations/invoke.ts";
 import type { Context, Operation } from "../../../operations/operation.ts";
 import { resolveSession } from "../../../operations/resolve.ts";
 import { waitingSession } from "../../../operations/sessions/answering.ts";
 import type { Launched } from "../../../operations/sessions/launched.ts";
 import { parseLine } from "../../command-line/parse.ts";
+import { PUBLIC_VERBS } from "../../contracts.ts";
 import { type Press, pressOnce } from "../buttons.ts";
 import { rememberChat } from "../outbound/notices.ts";
 import type { Plugin } from "../plugin.ts";
@@ -29,7 +31,7 @@ export async function runLine(
   const { store } = plugin;
   const context = plugin.context(callerOf(store, sender), { progress });
   const own = chatVerbs(plugin, sender);
-  const verbs = [...CATALOG.filter((entry) => !entry.only), ...own];
+  const verbs = [...PUBLIC_VERBS, ...own];
   rememberChat(store, sender.route);
 
   const run = async (verb: string, operation: Operation, input: Input, json = false): Promise<Block[]> => {
@@ -61,8 +63,13 @@ export async function runLine(
   }
   if (ANSWERING.includes(entry.name) && input.prompt === undefined) {
     const session = resolveSession(context, input.session as string | undefined);
-    if (session.prompt && !wasShown(store, session, sender.writtenAt)) return showFirst(session.prompt, session.name);
-    input.prompt = session.prompt?.id;
+    const { id, prompt } = session;
+    // Left to the verb, the answer would go to a prompt that came in the meantime.
+    if (!prompt && entry.name === "reply")
+      return run("send", await loadOperation("send"), { ...input, session: id }, json);
+    if (!prompt) throw new PanewardError("refused", `${stateSentence(session)}, and has asked nothing.`);
+    if (!wasShown(store, session, sender.writtenAt)) return showFirst(store, session, prompt);
+    input.prompt = prompt.id;
   }
   return [...(await run(entry.name, operation, input, json)), ...notes];
 }

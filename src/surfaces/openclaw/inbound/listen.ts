@@ -7,20 +7,22 @@ import type { Plugin } from "../plugin.ts";
 import { commandRoute, routeTo } from "../routes.ts";
 import { runLine } from "./command.ts";
 import { claimPlainMessage } from "./plain-message.ts";
-import { replyWith } from "./reply.ts";
+import { unlessReplayed } from "./replays.ts";
+import { replyWith, type Work } from "./reply.ts";
 import { callerOf, type Sender, stickySession } from "./sender.ts";
 import { isSlashCommand, lineOf } from "./slash-commands.ts";
 
-/** A command from a channel's own menu. The host has checked that it comes from an owner. */
+/** A command in a channel's own menu, picked or typed. The host has checked that it comes from an owner. */
 export async function onCommand(plugin: Plugin, call: CommandCall): Promise<Payload> {
   const route = commandRoute(call);
   if (!route) return { text: "paneward cannot tell which chat this is. Use a chat channel, or acc in a shell." };
-  const sender: Sender = { id: call.senderId ?? "", route, writtenAt: Date.now(), files: [] };
-  return replyWith(plugin, route, (progress) => runLine(plugin, sender, lineOf(call.commandBody) ?? "", progress));
+  const sender: Sender = { id: call.senderId ?? "", route, files: [] };
+  const typed = lineOf(call.commandBody) ?? "";
+  return answer(plugin, sender, typed, (progress) => runLine(plugin, sender, typed, progress));
 }
 
 /**
- * Every other message, before the host acts on it. Typed commands and presses are taken here too: further on,
+ * Every other message, before the host acts on it. Other commands and presses are taken here too: further on,
  * the host would rewrite their white space, and queue them behind its agent's turn.
  */
 export async function onMessage(
@@ -46,21 +48,26 @@ export async function onMessage(
   const sender: Sender = {
     id: who.senderId ?? "",
     route,
-    writtenAt: message.Timestamp ?? Date.now(),
+    // The channel has a clock of its own, which may be ahead.
+    writtenAt: message.Timestamp && Math.min(message.Timestamp, Date.now()),
     messageId: message.MessageSid,
     files: (message.media ?? []).map(({ path }) => path),
   };
   const text = wordsOf(message);
   const typed = who.isAuthorizedSender ? lineOf(text, message.BotUsername) : undefined;
-  let work: Parameters<typeof replyWith>[2] | undefined;
+  let work: Work | undefined;
   if (typed !== undefined) work = (progress) => runLine(plugin, sender, typed, progress);
   else if (!isSlashCommand(text) && (text || sender.files.length > 0)) work = claimPlainMessage(plugin, sender, text);
   if (!work) return undefined;
 
-  const queuedFinal = dispatch.dispatcher.sendFinalReply(await replyWith(plugin, route, work));
+  const queuedFinal = dispatch.dispatcher.sendFinalReply(await answer(plugin, sender, text, work));
   dispatch.recordProcessed("completed");
   dispatch.markIdle("message_completed");
   return { handled: true, queuedFinal, counts: dispatch.dispatcher.getQueuedCounts() };
+}
+
+function answer(plugin: Plugin, sender: Sender, text: string, work: Work): Promise<Payload> {
+  return replyWith(plugin, sender.route, (progress) => unlessReplayed(plugin, sender, text, () => work(progress)));
 }
 
 /** The host takes "stop" and its like for itself and says that the agent was aborted. Make that true of the worker. */
@@ -83,9 +90,11 @@ export async function onStopWord(plugin: Plugin, ...[event, where]: Received): P
     .catch((error) => tell(errorBlocks(reportError(error))));
 }
 
-/** In a group, people address the bot first. A voice note has only its transcript. */
-function wordsOf({ RawBody, Transcript, BotUsername }: InboundMessage): string {
+/** In a group, people address the bot first; what is addressed to anyone else keeps its name. */
+export function wordsOf({ RawBody, Transcript, BotUsername, ExplicitlyMentionedBot }: InboundMessage): string {
+  // A voice note has only its transcript.
   const text = (RawBody?.trim() || Transcript || "").trim();
   const [mention = "", name] = /^(?:@(\w+)|<@!?\w+>)[\s,:]*/.exec(text) ?? [];
-  return name && name.toLowerCase() !== BotUsername?.toLowerCase() ? text : text.slice(mention.length);
+  const isBot = name ? name.toLowerCase() === BotUsername?.toLowerCase() : ExplicitlyMentionedBot;
+  return isBot ? text.slice(mention.length) : text;
 }

@@ -2,7 +2,7 @@ import type { Block } from "../../../core/document.ts";
 import { PanewardError } from "../../../core/errors.ts";
 import { isPlainlyFormAnswer } from "../../../core/form-answer.ts";
 import type { Prompt } from "../../../core/prompt.ts";
-import type { Session } from "../../../core/session.ts";
+import type { Session, SessionState } from "../../../core/session.ts";
 import type { Plugin } from "../plugin.ts";
 import { conversationOf, routeOf } from "../routes.ts";
 import { showFirst, wasShown } from "../shown.ts";
@@ -11,6 +11,8 @@ import { callerOf, focusOf, type Sender, setFocus, stickySession } from "./sende
 
 /** Narrower than what `reply` takes: a bare "yes" may be meant for OpenClaw's own agent. */
 const DECISION = /^(?:(?:approve|reject)[.!]?$|revise(?:[.!]?$|[:,]))/i;
+/** Such as "allow" or a choice's number, which `reply` takes for an answer too. */
+const ONE_WORD = /^\w+[.!\s]*$/;
 
 /** What to do with an owner's plain message, or undefined if it is for OpenClaw's own agent. */
 export function claimPlainMessage(plugin: Plugin, sender: Sender, text: string): (() => Promise<Block[]>) | undefined {
@@ -32,9 +34,9 @@ export function claimPlainMessage(plugin: Plugin, sender: Sender, text: string):
   }
 
   const sticky = stickySession(store, sender);
-  const answered = waitingHere(plugin, sender, sticky)
-    .filter(seen)
-    .filter(({ prompt }) => answers(text, prompt));
+  const answered = waitingHere(plugin, sender, sticky).filter(
+    (session) => seen(session) && (answers(text, session.prompt) || (sticky && seen(sticky) && ONE_WORD.test(text))),
+  );
   if (answered.length > 1) {
     const names = answered.map(({ name }) => name);
     const hint = `Press a button, or name one: /acc reply -s ${names[0]} ${text}`;
@@ -42,10 +44,11 @@ export function claimPlainMessage(plugin: Plugin, sender: Sender, text: string):
   }
   const session = answered[0] ?? sticky;
   if (!session) return undefined;
-  const { prompt, name } = session;
+  const { prompt } = session;
   if (prompt && seen(session)) return pass("reply", session, { prompt: prompt.id });
   // What was written before the sender could have seen a prompt does not answer it.
-  return prompt && answers(text, prompt) ? async () => showFirst(prompt, name) : pass("send", session);
+  if (prompt && (answers(text, prompt) || ONE_WORD.test(text))) return async () => showFirst(store, session, prompt);
+  return pass("send", session);
 }
 
 function answers(text: string, prompt: Prompt): boolean {
@@ -53,10 +56,11 @@ function answers(text: string, prompt: Prompt): boolean {
 }
 
 function waitingHere({ store, settings }: Plugin, sender: Sender, sticky: Session | undefined): Session[] {
-  return store.sessions
-    .inStates(["waiting", "suspended", "ended"], { limit: settings.maxSessions })
-    .filter((session) => {
-      const route = session.prompt && routeOf(session, settings);
-      return session.id === sticky?.id || (route && conversationOf(route) === conversationOf(sender.route));
-    });
+  // Listed apart, so that sessions which ended lately cannot crowd out one that has waited long.
+  const recent = (...states: SessionState[]): Session[] =>
+    store.sessions.inStates(states, { limit: settings.maxSessions });
+  return [...recent("waiting"), ...recent("suspended", "ended")].filter((session) => {
+    const route = session.prompt && routeOf(session, settings);
+    return session.id === sticky?.id || (route && conversationOf(route) === conversationOf(sender.route));
+  });
 }

@@ -15,12 +15,10 @@ import { markShownIn } from "../shown.ts";
 const PATIENCE_MS = 20_000;
 const MAX_MESSAGES = 10;
 
+export type Work = (progress: (text: string) => void) => Promise<Block[]>;
+
 /** The reply to a message: what `work` gives or throws, or a word that its result will follow. */
-export async function replyWith(
-  plugin: Plugin,
-  route: Route,
-  work: (progress: (text: string) => void) => Promise<Block[]>,
-): Promise<Payload> {
+export async function replyWith(plugin: Plugin, route: Route, work: Work): Promise<Payload> {
   let doing = "";
   const result = work((text) => {
     doing = text;

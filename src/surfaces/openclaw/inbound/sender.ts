@@ -10,8 +10,8 @@ import { conversationOf } from "../routes.ts";
 export interface Sender {
   id: string;
   route: Route;
-  /** When the message was written, which can be long before it arrives. */
-  writtenAt: number;
+  /** When it was written, which can be long before it arrives. A command from a channel's menu has no time or id. */
+  writtenAt?: number;
   messageId?: string;
   /** Where the host keeps each attachment; undefined for one that it could not fetch. */
   files: (string | undefined)[];
@@ -33,7 +33,7 @@ function focuses(store: Store): Records<Focus> {
   return store.records("chat-focus");
 }
 
-function keyOf({ id, route }: Who): string {
+export function keyOf({ id, route }: Who): string {
   return `${conversationOf(route)}|${id}`;
 }
 
@@ -73,13 +73,6 @@ function meantSession(store: Store, sender: Who): string | undefined {
   return isOver && store.sessions.live().length > 0 ? undefined : sessionId;
 }
 
-export function callerOf(store: Store, sender: Who & Pick<Sender, "messageId">): Caller {
-  return {
-    role: "person",
-    env: process.env,
-    route: sender.route,
-    defaultSessionId: meantSession(store, sender),
-    // The host delivers a message again if it went down before it had finished with it.
-    callId: sender.messageId && `${conversationOf(sender.route)}|${sender.messageId}`,
-  };
+export function callerOf(store: Store, sender: Who): Caller {
+  return { role: "person", env: process.env, route: sender.route, defaultSessionId: meantSession(store, sender) };
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { GitHub } from "../../../operations/worktree/github.ts";
 import { apiError, call, plan, say, write } from "../../../rig/index.ts";
 import { storeSession } from "../../../store/samples.ts";
 import { CODE_MODE_OWNER, type Gateway } from "../rig/gateway.ts";
@@ -34,6 +35,28 @@ export function orchestration(gateway: Gateway) {
     expect(chat.messages.flatMap(({ buttons }) => buttons.map(({ text }) => text))).not.toContain("Approve");
     expect(orchestrator.requests.filter(({ userTexts }) => /Notes written/.test(userTexts.join()))).toEqual([]);
     await scene.session("notes").acc("stop");
+  });
+
+  test("it starts a goal whose check the person allows, and opens a pull request for the result", async () => {
+    const chat = gateway.chat();
+    const github = await new GitHub().open(scene);
+    const goal = {
+      action: "start",
+      name: "answer",
+      goal: "Write the answer",
+      verifier_commands: ["grep 42 answer.txt"],
+      permission_mode: "acceptEdits",
+      worktree_strategy: "delegate",
+    };
+    orchestrator.on("Loop until it is right", tool("agent_goal", goal), say("Looping."));
+    model.on("Write the answer", write("answer.txt", "42\n"), say("Answer written."));
+    orchestrator.on("+42", tool("agent_pr", { ocaSessionId: "answer", summary: "Adds the answer." }));
+
+    const checks = await chat.say("Loop until it is right").offered("Allow them");
+    await chat.press(checks, "Allow them").hears("https://github.com/acme/app/pull/1");
+    expect(github.pulls).toMatchObject([{ baseRefName: "main", body: expect.stringContaining("Adds the answer.") }]);
+    expect(await github.git("show", `${github.pulls[0].headRefName}:answer.txt`)).toBe("42");
+    await scene.session("answer").acc("stop");
   });
 
   test("a plan that it escalates is the person's alone, and its summary follows the status line", async () => {

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { loadSettings } from "../../../../src/operations/settings.ts";
 import { held, plan, say } from "../../../rig/index.ts";
 import type { Sent } from "../rig/bot-api.ts";
 import { type Chat, OTHER_OWNER } from "../rig/chat.ts";
@@ -30,7 +31,7 @@ export function restarts(gateway: Gateway) {
     await operator.say("/acc update").hears("not installed from a registry");
   });
 
-  test("a turn ends while the gateway is down, and the chat hears of it afterwards", async () => {
+  test("the gateway is killed in a turn and a command, and the chat hears of both afterwards", async () => {
     [busy, waiting] = [gateway.chat(), gateway.chat()];
     const turn = held(say("Said in the dark."));
     model.on("Work through it", turn);
@@ -41,7 +42,13 @@ export function restarts(gateway: Gateway) {
     await busy.hears("busy is running");
     firstPanes = panes();
 
-    await gateway.stop();
+    const inHand = scene.store.records("chat-in-hand");
+    const key = `telegram|default|${busy.id}||${busy.id}`;
+    inHand.delete(key);
+    busy.say("/acc wait busy");
+    await scene.until("the command", () => inHand.get(key));
+    await gateway.stop("SIGKILL");
+    waiting.say("/acc send -s busy Sent in the dark");
     turn.release();
     await scene.session("busy").finished("Said in the dark.");
     // For the next test: from now on the plugin is one from a registry, and its daily check is due.
@@ -50,6 +57,8 @@ export function restarts(gateway: Gateway) {
     scene.store.records("chat-chores").delete("daily");
     await gateway.start();
     await busy.hears("busy finished");
+    await busy.hears("The gateway went down over this message");
+    await scene.session("busy").finished("Done.");
   });
 
   test("a newer release is offered, and installing it and restarting each take a press", async () => {
@@ -67,8 +76,17 @@ export function restarts(gateway: Gateway) {
     await waiting.press(offer, "Approve").hears("patient finished");
     await busy.say("Still there?").hears("Done.");
     expect(panes()).toEqual(firstPanes);
+    const said = scene.session("busy").events("user");
+    expect(said.map(({ text }) => text)).toEqual(["Work through it", "Sent in the dark", "Still there?"]);
     expect(busy.transcript.match(/Said in the dark/g)).toHaveLength(1);
     expect(waiting.transcript.match(/has a plan to review/g)).toHaveLength(1);
     expect(operator.transcript.match(/is out|is installed/g)).toEqual(["is out", "is installed"]);
+  });
+
+  test("once the plugin is uninstalled, the shell no longer goes by its config", async () => {
+    const workdir = () => loadSettings(scene.store, scene.env).defaultWorkdir;
+    expect(workdir()).toBe(scene.cwd);
+    await gateway.cli("plugins", "uninstall", "paneward", "--force");
+    expect(workdir()).toBeUndefined();
   });
 }

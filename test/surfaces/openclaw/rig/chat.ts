@@ -91,7 +91,9 @@ export class Chat {
   #post(sender: number, content: object) {
     this.#actedAt = this.api.nextId();
     const message = telegramMessage({ id: this.#actedAt, chatId: this.id, threadId: this.threadId, text: "" });
-    this.api.push({ message: { ...message, chat: chatOf(this.id), from: userOf(sender), ...content } });
+    // Rounded up, for the second that a person takes to read what came before.
+    const date = Math.ceil(Date.now() / 1000);
+    this.api.push({ message: { ...message, date, chat: chatOf(this.id), from: userOf(sender), ...content } });
   }
 }
 

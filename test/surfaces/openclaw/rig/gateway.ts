@@ -137,8 +137,8 @@ export class Gateway {
     await Promise.race([failure, this.bot.until("the gateway", () => this.bot.calls.includes("getUpdates", seen))]);
   }
 
-  async stop() {
-    this.#process?.kill();
+  async stop(signal: NodeJS.Signals = "SIGTERM") {
+    this.#process?.kill(signal);
     await this.#process;
   }
 
@@ -152,6 +152,12 @@ export class Gateway {
   /** Runs `openclaw`, which must succeed. */
   cli(...args: string[]) {
     return this.scene.exec("openclaw", args);
+  }
+
+  /** Stands for the time that a person takes before they answer a prompt with a command. */
+  ponder() {
+    const shown = this.scene.store.records<{ at: number }>("chat-shown");
+    for (const [id, last] of shown.entries()) shown.set(id, { ...last, at: last.at - 60_000 }, id);
   }
 
   /** With no id, an owner's direct chat that no test has used. */
