@@ -94,7 +94,8 @@ export async function onStopWord(plugin: Plugin, ...[event, where]: Received): P
 export function wordsOf({ RawBody, Transcript, BotUsername, ExplicitlyMentionedBot }: InboundMessage): string {
   // A voice note has only its transcript.
   const text = (RawBody?.trim() || Transcript || "").trim();
-  const [mention = "", name] = /^(?:@(\w+)|<@!?\w+>)[\s,:]*/.exec(text) ?? [];
+  // Slack writes a mention as `<@ID> (Name)`.
+  const [mention = "", name] = /^(?:@(\w+)|<@\w+>(?: \([^)]*\))?)[\s,:]*/.exec(text) ?? [];
   const isBot = name ? name.toLowerCase() === BotUsername?.toLowerCase() : ExplicitlyMentionedBot;
   return isBot ? text.slice(mention.length) : text;
 }

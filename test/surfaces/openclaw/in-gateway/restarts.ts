@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadSettings } from "../../../../src/operations/settings.ts";
+import { keyOf } from "../../../../src/surfaces/openclaw/inbound/sender.ts";
 import { held, plan, say } from "../../../rig/index.ts";
 import type { Sent } from "../rig/bot-api.ts";
 import { type Chat, OTHER_OWNER } from "../rig/chat.ts";
@@ -35,6 +36,7 @@ export function restarts(gateway: Gateway) {
     [busy, waiting] = [gateway.chat(), gateway.chat()];
     const turn = held(say("Said in the dark."));
     model.on("Work through it", turn);
+    model.on("Sent in the dark", say("Read by day."));
     model.on("Wait for me", plan("1. Wait"), say("Carried on."));
     busy.say("/acc launch --name busy Work through it");
     offer = await waiting.say("/acc launch --name patient Wait for me").offered("Approve");
@@ -43,7 +45,7 @@ export function restarts(gateway: Gateway) {
     firstPanes = panes();
 
     const inHand = scene.store.records("chat-in-hand");
-    const key = `telegram|default|${busy.id}||${busy.id}`;
+    const key = keyOf({ id: String(busy.id), route: busy.route });
     inHand.delete(key);
     busy.say("/acc wait busy");
     await scene.until("the command", () => inHand.get(key));
@@ -58,7 +60,7 @@ export function restarts(gateway: Gateway) {
     await gateway.start();
     await busy.hears("busy finished");
     await busy.hears("The gateway went down over this message");
-    await scene.session("busy").finished("Done.");
+    await busy.hears("Read by day.");
   });
 
   test("a newer release is offered, and installing it and restarting each take a press", async () => {

@@ -72,7 +72,7 @@ test.each(["approve", "approved", "Allow."])(
 
 test("only the bot's own name is taken off a message", () => {
   const words = (RawBody: string, more = {}) => wordsOf({ RawBody, BotUsername: "claw_bot", ...more });
-  expect([words("@Claw_bot, approve"), words("<@U1> approve", { ExplicitlyMentionedBot: true })]).toEqual([
+  expect([words("@Claw_bot, approve"), words("<@U1> (Claw) approve", { ExplicitlyMentionedBot: true })]).toEqual([
     "approve",
     "approve",
   ]);
