@@ -56,6 +56,8 @@ export interface LaunchSpec {
   sessionDir: string;
   /** Holds paneward's own bundled programs, and outlives upgrades. */
   runtimeDir: string;
+  /** Holds the files that the user has sent for an agent to read. */
+  attachmentsDir: string;
   model: string | null;
   effort: string | null;
   permissionMode: PermissionMode;

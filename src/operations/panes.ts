@@ -55,7 +55,11 @@ export async function openPane(
   const { store } = context;
   const { id, name, cwd, model, effort, permissionMode } = session;
   const env = environmentFor(context, harness, session);
-  const folders = { sessionDir: store.sessionDir(id), runtimeDir: installRuntime(store, context.distDir) };
+  const folders = {
+    sessionDir: store.sessionDir(id),
+    runtimeDir: installRuntime(store, context.distDir),
+    attachmentsDir: store.attachmentsDir(),
+  };
   const command = await harness.command({ ...program, ...folders, cwd, env, model, effort, permissionMode, resume });
   const spec = { owner: id, name, title: harness.title, cwd, argv: command.argv, env: { ...env, ...command.env } };
   const pane = await createPane(store.dir, spec);

@@ -60,6 +60,11 @@ export class Store {
     return privateDir(this.dir, "sessions", sessionId);
   }
 
+  /** Where the files that people send from a chat are kept. */
+  attachmentsDir(): string {
+    return privateDir(this.dir, "attachments");
+  }
+
   verify(): void {
     this.#db.verify();
   }

@@ -8,8 +8,6 @@ import { configDir, findTranscript, forkMarker } from "./files.ts";
 /** Each stands for the newest model of its family. Any full id is passed on too. */
 const MODEL_ALIASES = ["fable", "opus", "sonnet", "haiku"];
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
-/** For this run only. In vim mode Escape would not interrupt, and the other renderer lays dialogs out differently. */
-const RUN_SETTINGS = { editorMode: "normal", tui: "fullscreen" };
 
 const claudeCode: Harness = {
   id: "claude-code",
@@ -46,7 +44,7 @@ async function command(spec: LaunchSpec): Promise<Command> {
   }
 
   const conversationId = resume && !resume.fork ? resume.conversationId : randomUUID();
-  const argv = [spec.executable, "--settings", JSON.stringify(RUN_SETTINGS), ...spec.arguments];
+  const argv = [spec.executable, "--settings", JSON.stringify(runSettings(spec)), ...spec.arguments];
   argv.push(`--permission-mode=${permissionMode}`);
   if (resume) argv.push(`--resume=${resume.conversationId}`);
   if (resume?.fork) {
@@ -57,6 +55,13 @@ async function command(spec: LaunchSpec): Promise<Command> {
   if (model) argv.push(`--model=${model.replace(/^anthropic\//i, "")}`);
   if (effort) argv.push(`--effort=${effort}`);
   return { argv, env: {}, conversationId };
+}
+
+/** For this run only. In vim mode Escape would not interrupt, and the other renderer lays dialogs out differently. */
+function runSettings({ attachmentsDir }: LaunchSpec): object {
+  // A rule's path is a gitignore pattern, and an absolute one starts with two slashes.
+  const attachments = `Read(/${attachmentsDir.replace(/[\\*?[\]]/g, "\\$&")}/*)`;
+  return { editorMode: "normal", tui: "fullscreen", permissions: { allow: [attachments] } };
 }
 
 export default claudeCode;

@@ -12,7 +12,8 @@ afterAll(() => rmSync(root, { recursive: true }));
 
 const config = join(root, "config");
 const env = { HOME: root, CLAUDE_CONFIG_DIR: config };
-const spec = { executable: "claude", arguments: [], cwd: root, env, sessionDir: root, permissionMode: "plan" };
+const folders = { cwd: root, sessionDir: root, attachmentsDir: root };
+const spec = { executable: "claude", arguments: [], ...folders, env, permissionMode: "plan" };
 const idOf = (digit: number) => "00000000-0000-0000-0000-000000000000".replaceAll("0", String(digit));
 
 function write(path: string, content: string) {

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ask, call, held, plan, runWithPermission, say, write } from "../../../rig/index.ts";
+import { ask, call, held, plan, read, runWithPermission, say, write } from "../../../rig/index.ts";
 import { OTHER_OWNER, STRANGER } from "../rig/chat.ts";
 import type { Gateway } from "../rig/gateway.ts";
 
@@ -43,10 +42,14 @@ export function conversation(gateway: Gateway) {
     const decision = await chat.say("Approve.").offered("Merge");
     expect(chat.transcript).toMatch(/The greeting is in\..*greet finished.*hello\.md/s);
 
+    const attached = ({ userTexts }) => /Read this too\nAttached file: (\S+)/.exec(userTexts.join("\n"))?.[1];
+    const replies = [(path: string) => read(path), () => say("Read it.")];
+    model.respond((request) => attached(request) && replies.shift()?.(attached(request)));
     await chat.attach("spec.txt", "Be kind.", "Read this too").hears("greet: sent");
-    const path = /Read this too\nAttached file: (\S+)/.exec((await model.heard("Read this too")).userTexts.join("\n"));
-    expect(readFileSync(path[1], "utf8")).toBe("Be kind.");
-    await job.finished("Done.");
+    await job.finished("Read it.");
+    expect(model.requests.flatMap(({ toolResults }) => toolResults.map(({ text }) => text)).join()).toContain(
+      "Be kind.",
+    );
 
     await chat.press(decision, "Merge").hears(/Merged/);
     expect(scene.read("hello.md")).toBe("Bonjour\n");
