@@ -8,6 +8,7 @@ import { insideService, outsideService } from "../../system/service.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { askVersion, isOlder } from "../programs.ts";
 import { ensureWatcher } from "../revive.ts";
+import { pluginSettings } from "../settings.ts";
 import { surveyHarnesses, verdictOn } from "./harnesses.ts";
 
 const checkSchema = z.object({ name: z.string(), level: z.enum(["ok", "warning", "problem"]), detail: z.string() });
@@ -61,7 +62,7 @@ const OWN_CHECKS: Record<string, (context: Context) => Promise<Check[]>> = {
   async settings({ settings, caller, store }) {
     const file = configFileOf(caller.env);
     const source = existsSync(file) ? file : `the defaults (there is no ${file})`;
-    const plugin = Object.keys(store.records<object>("settings").get("plugin") ?? {});
+    const plugin = Object.keys(pluginSettings(store) ?? {});
     const over = plugin.length > 0 ? `, and ${plugin.join(", ")} from the OpenClaw plugin's config` : "";
     return [
       { name: "settings", level: "ok", detail: `${source}${over}; sessions start in ${settings.permissionMode} mode` },
