@@ -8,7 +8,7 @@ import type { Subject } from "./subject.ts";
 const CALLS = 200;
 
 /** The protocol has no `status`. `session/resume` is nearest: it finds a session and reads its state. */
-export async function acpRow({ scene, job }: Subject): Promise<Row> {
+export async function acpRow({ scene, job }: Subject, size: string): Promise<Row> {
   const server = spawn(process.execPath, [ACC, "acp"], { env: scene.env, stdio: ["pipe", "pipe", "inherit"] });
   const { agent } = client().connect(ndJsonStream(Writable.toWeb(server.stdin), Readable.toWeb(server.stdout)));
   await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION });
@@ -19,7 +19,7 @@ export async function acpRow({ scene, job }: Subject): Promise<Row> {
   server.stdin.end();
   return {
     what: "warm session/resume, ACP",
-    size: "1 session",
+    size,
     measured: spread(samples),
     goal: "≤ 5 ms",
     met: median(samples) <= 5,

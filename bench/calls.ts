@@ -1,43 +1,22 @@
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ACC } from "../test/rig/programs.ts";
+import { acpRow } from "./acp.ts";
+import { atEachStoreSize } from "./large-store.ts";
 import { median, ms, type Row, spread, timed } from "./row.ts";
 import { type Subject, startServer } from "./subject.ts";
 
-const SIZES = [10_000, 100_000];
-const EVENTS_EACH = 100;
-const STARTS = 40;
+const STARTS = 200;
 const CALLS = 200;
 
 /** What it costs to ask, through each interface, with one live session among many stored ones. */
-export async function callRows(subject: Subject): Promise<Row[]> {
-  const rows: Row[] = [];
-  for (const [index, sessions] of SIZES.entries()) {
-    fill(subject, SIZES[index - 1] ?? 0, sessions);
-    const size = `${sessions.toLocaleString("en")} sessions, ${(sessions * EVENTS_EACH).toLocaleString("en")} events`;
-    rows.push(...(await shellRows(subject, size)), ...(await warmRows(subject, size)));
-  }
-  return rows;
-}
-
-function fill({ scene, job }: Subject, from: number, to: number): void {
-  const db = new DatabaseSync(join(scene.store.dir, "paneward.db"), { timeout: 60_000 });
-  const ended = { ...job.stored, state: "ended", pane: null, watcherPid: null, conversationId: null };
-  const numbers = (first: number, count: number): string =>
-    `WITH RECURSIVE n(i) AS (SELECT ${first} UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ${first + count})`;
-  db.prepare(
-    `${numbers(from, to - from)} INSERT INTO sessions (id, name, state, updated_at, data)
-     SELECT 'old' || i, 'old' || i, 'ended', ? - i, json_set(?, '$.id', 'old' || i, '$.name', 'old' || i) FROM n`,
-  ).run(Date.now(), JSON.stringify(ended));
-  db.prepare(
-    `${numbers(from * EVENTS_EACH, (to - from) * EVENTS_EACH)} INSERT INTO events (session_id, time, type, body)
-     SELECT 'old' || (i / ${EVENTS_EACH}), ?, 'assistant', ? FROM n`,
-  ).run(Date.now(), JSON.stringify({ type: "assistant", text: "word ".repeat(10) }));
-  db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
-  db.close();
+export function callRows(subject: Subject): Promise<Row[]> {
+  return atEachStoreSize(subject.scene.store, subject.job.stored, async (size) => [
+    ...(await shellRows(subject, size)),
+    ...(await warmRows(subject, size)),
+    await acpRow(subject, size),
+  ]);
 }
 
 async function shellRows({ scene, job }: Subject, size: string): Promise<Row[]> {

@@ -4,7 +4,9 @@ import { ROOT } from "../test/rig/programs.ts";
 import { Scene } from "../test/rig/scene.ts";
 import { storeSession } from "../test/store/samples.ts";
 import { Gateway } from "../test/surfaces/openclaw/rig/gateway.ts";
+import { atEachStoreSize } from "./large-store.ts";
 import { median, type Row, spread, timed } from "./row.ts";
+import { padded, TEXT_SIZES } from "./subject.ts";
 
 const WARM_UP = 5;
 const MESSAGES = 40;
@@ -16,8 +18,10 @@ export default async function chatRows(): Promise<Row[]> {
   const gateway = new Gateway(scene);
   try {
     await gateway.open({ autoUpdate: false });
-    storeSession(scene.store, { name: "subject" });
-    return [await eventRow(gateway), ...(await statusRows(gateway))];
+    const subject = storeSession(scene.store, { name: "subject" });
+    const rows: Row[] = [];
+    for (const size of Object.keys(TEXT_SIZES)) rows.push(await eventRow(gateway, size));
+    return [...rows, ...(await atEachStoreSize(scene.store, subject, (size) => statusRows(gateway, size)))];
   } finally {
     await gateway.close();
     await scene.close();
@@ -30,7 +34,7 @@ async function sample(count: number, measure: () => Promise<number>): Promise<nu
   return samples.slice(WARM_UP);
 }
 
-async function eventRow(gateway: Gateway): Promise<Row> {
+async function eventRow(gateway: Gateway, size: string): Promise<Row> {
   const { store } = gateway.scene;
   const samples = await sample(MESSAGES, async () => {
     const chat = gateway.chat();
@@ -39,15 +43,14 @@ async function eventRow(gateway: Gateway): Promise<Row> {
       origin: { role: "person", depth: 0, route: chat.route },
     });
     const start = performance.now();
-    store.journal.append(id, { type: "assistant", text: "The tests pass." });
+    store.journal.append(id, { type: "assistant", text: padded("The tests pass.", size) });
     const { at } = await chat.hears("The tests pass.");
     while (store.deliveries("chat").pending().length > 0) await sleep(5);
     return at - start;
   });
-  const what = "event → chat API call";
   return {
-    what,
-    size: `${MESSAGES} messages`,
+    what: "event → chat API call",
+    size,
     measured: spread(samples),
     goal: "median ≤ 100 ms",
     met: median(samples) <= 100,
@@ -55,7 +58,7 @@ async function eventRow(gateway: Gateway): Promise<Row> {
 }
 
 /** paneward's share is timed by calling the built plugin's handlers as the host does. */
-async function statusRows(gateway: Gateway): Promise<Row[]> {
+async function statusRows(gateway: Gateway, size: string): Promise<Row[]> {
   const throughGateway = await sample(MESSAGES, () =>
     timed(() => gateway.chat().say("/acc status subject").hears("suspended")),
   );
@@ -87,8 +90,8 @@ async function statusRows(gateway: Gateway): Promise<Row[]> {
       if (!answer.includes("suspended")) throw new Error(`The ${surface} gave no status: ${answer}`);
       const samples = await sample(CALLS, () => timed(call));
       rows.push({
-        what: `warm status, ${surface}`,
-        size: "paneward's handler",
+        what: `warm status, ${surface}: paneward's handler`,
+        size,
         measured: spread(samples),
         baseline: surface === "chat command" ? `through the gateway: ${spread(throughGateway)}` : undefined,
         goal: "≤ 5 ms",

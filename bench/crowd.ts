@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Scene } from "../test/rig/scene.ts";
+import { replayer } from "./replay.ts";
 import { p95, type Row, spread } from "./row.ts";
-import { launchSubject, newMark, replayer, type Subject } from "./subject.ts";
+import { launchSubject, newMark, type Subject } from "./subject.ts";
 
 const SESSIONS = 50;
 const SECONDS = 15;

@@ -1,53 +1,57 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { replayer } from "./replay.ts";
 import { ms, type Row } from "./row.ts";
-import { newMark, observeBaseline, replayer, type Subject } from "./subject.ts";
+import { newMark, observeBaseline, type Subject } from "./subject.ts";
 
 const MINUTE_MS = 60_000;
 /** What a process does just after its work, such as collecting garbage, is not idling. */
 const SETTLE_MS = 30_000;
-const LOG_MB = 200;
+const LOG_MB = [200, 2000];
+const PIECE_MB = 200;
 
 /** Reads /proc, so it needs Linux. All subjects idle through the same minute. */
 export async function idleRows(subjects: Subject[]): Promise<Row[]> {
   const baseline = observeBaseline(subjects[0]);
-  const watchers = (): number[] => subjects.map(({ job }) => job.stored.watcherPid);
-  const rows: Row[] = [];
-  const measure = async (size: string, wanted: (subject: Subject) => unknown): Promise<void> => {
-    await sleep(SETTLE_MS);
-    const pids = [baseline.pid, ...watchers()];
-    const before = pids.map(cpuMs);
-    await sleep(MINUTE_MS);
-    const [polling, ...watching] = pids.map((pid, index) => ({ cpu: cpuMs(pid) - before[index], mb: privateMb(pid) }));
-    const text = ({ cpu, mb }): string => `${ms(cpu)} CPU a minute, ${mb.toFixed(1)} MB`;
-    subjects.forEach((subject, index) => {
-      if (!wanted(subject)) return;
-      rows.push({
-        what: `${subject.job.stored.harness}: idle watcher`,
-        size,
-        measured: text(watching[index]),
-        baseline: size.includes("MB") ? undefined : text(polling),
-        goal: "≤ 10 ms, ≤ 17 MB private",
-        met: watching[index].cpu <= 10 && watching[index].mb <= 17,
-      });
-    });
-  };
+  const rows = await idleMinute(subjects, "after a turn", baseline.pid);
+  baseline.stop();
+  for (const [index, mb] of LOG_MB.entries()) {
+    for (const subject of subjects) await lengthenLog(subject, mb - (LOG_MB[index - 1] ?? 0));
+    rows.push(...(await idleMinute(subjects, `after ${mb} MB of log`)));
+  }
+  return rows;
+}
 
-  await measure("after a turn", () => true);
-  for (const subject of subjects) {
-    const replay = replayer(subject);
-    if (!replay) continue;
-    for (let mb = 0; mb < LOG_MB; mb++) replay("word ".repeat(4000), 50);
+async function idleMinute(subjects: Subject[], size: string, baselinePid?: number): Promise<Row[]> {
+  await sleep(SETTLE_MS);
+  const pids = [...subjects.map(({ job }) => job.stored.watcherPid), ...(baselinePid ? [baselinePid] : [])];
+  const before = pids.map(cpuMs);
+  await sleep(MINUTE_MS);
+  const used = pids.map((pid, index) => ({ cpu: cpuMs(pid) - before[index], mb: privateMb(pid) }));
+  const text = ({ cpu, mb }): string => `${ms(cpu)} CPU a minute, ${mb.toFixed(1)} MB`;
+  return subjects.map(({ job }, index) => ({
+    what: `${job.stored.harness}: idle watcher`,
+    size,
+    measured: text(used[index]),
+    baseline: baselinePid && text(used.at(-1)),
+    goal: "≤ 10 ms, ≤ 17 MB private",
+    met: used[index].cpu <= 10 && used[index].mb <= 17,
+  }));
+}
+
+/** In pieces, so that no wait is longer than a scene allows. */
+async function lengthenLog(subject: Subject, mb: number): Promise<void> {
+  const { scene, job } = subject;
+  const { id } = job.stored;
+  const replay = replayer(subject);
+  for (let done = 0; done < mb; done += PIECE_MB) {
+    for (let each = 0; each < PIECE_MB; each++) replay("word ".repeat(4000), 50);
     const last = newMark();
     replay(last);
-    await subject.scene.until(
-      "the end of the log",
-      () => subject.scene.store.journal.last(subject.job.stored.id, "assistant").text === last,
-    );
+    // Nothing else tells the watcher of rows that the harness did not write.
+    scene.store.ring(id);
+    await scene.until("the end of the log", () => scene.store.journal.last(id, "assistant").text === last);
   }
-  await measure(`after ${LOG_MB} MB of log`, replayer);
-  baseline.stop();
-  return rows;
 }
 
 function cpuMs(pid: number): number {

@@ -2,12 +2,11 @@
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { BUILT_IN_HARNESSES, DEFAULT_HARNESS } from "../src/harness/registry.ts";
 import { Scene } from "../test/rig/scene.ts";
-import { acpRow } from "./acp.ts";
 import { callRows } from "./calls.ts";
 import { crowdRows } from "./crowd.ts";
 import { idleRows } from "./idle.ts";
 import { latencyRows } from "./latency.ts";
-import { launchRow } from "./launch.ts";
+import { launchRows } from "./launch.ts";
 import type { Row } from "./row.ts";
 import { launchSubject, type Subject } from "./subject.ts";
 
@@ -24,20 +23,19 @@ async function inScenes(wanted: string[], measure: (scenes: Scene[]) => Promise<
   }
 }
 
-async function oneByOne(wanted: string[], measure: (subject: Subject) => Promise<Row | Row[]>): Promise<Row[]> {
+async function oneByOne(wanted: string[], measure: (subject: Subject) => Promise<Row[]>): Promise<Row[]> {
   const rows: Row[] = [];
   for (const harness of wanted) {
-    rows.push(...(await inScenes([harness], async ([scene]) => [await measure(await launchSubject(scene))].flat())));
+    rows.push(...(await inScenes([harness], async ([scene]) => measure(await launchSubject(scene)))));
   }
   return rows;
 }
 
 const PARTS: Record<string, () => Promise<Row[]>> = {
   latency: () => oneByOne(harnesses, latencyRows),
-  launch: () => oneByOne(harnesses, launchRow),
+  launch: () => oneByOne(harnesses, launchRows),
   idle: () => inScenes(harnesses, async (scenes) => idleRows(await Promise.all(scenes.map(launchSubject)))),
   calls: () => oneByOne([DEFAULT_HARNESS], callRows),
-  acp: () => oneByOne([DEFAULT_HARNESS], acpRow),
   crowd: () => inScenes([DEFAULT_HARNESS], ([scene]) => crowdRows(scene)),
   chat: async () => (await import("./chat.ts")).default(),
   worktrees: async () => (await import("./worktrees.ts")).default(),

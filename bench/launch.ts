@@ -6,12 +6,19 @@ import { harnessNamed, requireProgram } from "../src/operations/programs.ts";
 import { PaneLink } from "../src/tmux/pane.ts";
 import { ROOT } from "../test/rig/programs.ts";
 import { median, ms, type Row } from "./row.ts";
-import { newMark, type Subject } from "./subject.ts";
+import { launchSubject, newMark, type Subject } from "./subject.ts";
 
 const RUNS = 9;
+const CROWD = 10;
+
+export async function launchRows(subject: Subject): Promise<Row[]> {
+  const usual = await launchRow(subject, "beside 1 session");
+  for (let running = 1; running < CROWD; running++) await launchSubject(subject.scene);
+  return [usual, await launchRow(subject, `beside ${CROWD} sessions`)];
+}
 
 /** From typing `acc launch` until the session is up, against the same program started in a pane with no watcher. */
-export async function launchRow({ scene, job }: Subject): Promise<Row> {
+async function launchRow({ scene, job }: Subject, size: string): Promise<Row> {
   const [whole, own]: number[][] = [[], []];
   for (let run = 0; run < RUNS; run++) {
     own.push(await startUnwatched(scene, job.stored));
@@ -25,7 +32,7 @@ export async function launchRow({ scene, job }: Subject): Promise<Row> {
   const overhead = median(whole) - median(own);
   return {
     what: `${job.stored.harness}: launch, over the harness's own start`,
-    size: "in place",
+    size,
     measured: `${ms(overhead)} (${ms(median(whole))} in all)`,
     baseline: `its own start: ${ms(median(own))}`,
     goal: "≤ 250 ms",

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { say } from "../src/rehearsal/steps.ts";
 import { ACC } from "../test/rig/programs.ts";
@@ -36,21 +36,6 @@ export async function launchSubject(scene: Scene): Promise<Subject> {
     .map((entry) => join(entry.parentPath, entry.name))
     .filter((path) => readFileSync(path).includes(reply));
   return { scene, job, logs, reply };
-}
-
-/** Appends copies of the records that the harness itself wrote for its reply. Null where its log is a database. */
-export function replayer({ logs, reply }: Subject): ((text: string, copies?: number) => void) | null {
-  const log = logs.find((path) => path.endsWith(".jsonl"));
-  if (!log) return null;
-  const records = readFileSync(log, "utf8")
-    .split("\n")
-    .filter((line) => line.includes(reply) && /"type":"(assistant|AgentMessage)"/.test(line));
-  const copy = (text: string): string =>
-    `${records[0]
-      .replaceAll(reply, text)
-      .replace(/"uuid":"[^"]+"/, `"uuid":"${crypto.randomUUID()}"`)
-      .replace(/"timestamp":"[^"]+"/, `"timestamp":"${new Date().toISOString()}"`)}\n`;
-  return (text, copies = 1) => appendFileSync(log, Array.from({ length: copies }, () => copy(text)).join(""));
 }
 
 /** Runs a Node program until the scene closes, and records what it prints. */

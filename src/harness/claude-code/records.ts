@@ -84,7 +84,7 @@ export function promptIn(record: TranscriptRecord): string | undefined {
 }
 
 /** The slash command that a `<command-name>` wrapper stands for. */
-export function commandIn(text: string): string | undefined {
+function commandIn(text: string): string | undefined {
   const [name, args = ""] = ["command-name", "command-args"].map((tag) => tagged(text, tag));
   return name && `${name} ${args}`.trim();
 }

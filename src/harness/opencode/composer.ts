@@ -39,7 +39,7 @@ export function composerOf({ view, queued, dispatch }: Hands): Composer {
   };
 }
 
-export function disarm(text: string): string[] {
+function disarm(text: string): string[] {
   const words = text.trim();
   // Spaces do not disarm these; a zero-width one does.
   if (QUITS.test(words)) return [`${words}\u200b`];
