@@ -28,17 +28,17 @@ export function procLink(pid: number, name: string): string | undefined {
   return unlessGone(() => readlinkSync(`/proc/${pid}/${name}`));
 }
 
-/** macOS: the rows that `ps` prints. */
-export function ps(...args: string[]): string[] {
-  return execFileSync("/bin/ps", args, OPTIONS)
-    .split("\n")
-    .map((row) => row.trim());
+/** macOS: these columns of `ps` for every process, by its id. */
+export function ps(columns: string[], ...flags: string[]): Map<number, string> {
+  const format = ["pid", ...columns].flatMap((column) => ["-o", `${column}=`]);
+  const rows = execFileSync("/bin/ps", ["-A", "-ww", ...format, ...flags], OPTIONS).matchAll(/^ *(\d+) +(.*)$/gm);
+  return new Map([...rows].map(([, pid, rest = ""]) => [Number(pid), rest.trim()]));
 }
 
 /** macOS: the name (`n`) or inode (`i`) of each open file that `lsof` finds. */
 export function lsof(field: "n" | "i", ...args: string[]): string[] {
-  // It exits with 1 when it finds nothing, or may not see some process.
-  const { stdout, error } = spawnSync("/usr/sbin/lsof", [`-F${field}`, ...args], OPTIONS);
+  // It exits with 1 when it finds nothing, or may not see some process. Without -nP it looks up each socket's host.
+  const { stdout, error } = spawnSync("/usr/sbin/lsof", ["-nP", `-F${field}`, ...args], OPTIONS);
   if (error) throw error;
   return stdout.split("\n").flatMap((row) => (row.startsWith(field) ? row.slice(1) : []));
 }

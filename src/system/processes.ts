@@ -17,6 +17,7 @@ export interface Process {
  */
 export function processTree(root: number | null, marker: string, spared: number[]): Process[] {
   const all = listProcesses().filter(({ pid }) => !spared.includes(pid));
+  const environmentOf = environments();
   const tree = new Set(all.filter(({ pid }) => pid === root || environmentOf(pid).includes(marker)));
   for (const { pid } of tree) for (const child of all) if (child.parent === pid) tree.add(child);
   return [...tree];
@@ -24,6 +25,7 @@ export function processTree(root: number | null, marker: string, spared: number[
 
 /** The processes whose parent put its id in `variable`, and has died since. */
 export function orphansMarkedBy(variable: string): Process[] {
+  const environmentOf = environments();
   return listProcesses().filter(({ pid, parent }) =>
     environmentOf(pid).some((entry) => entry.startsWith(`${variable}=`) && entry !== `${variable}=${parent}`),
   );
@@ -51,11 +53,10 @@ export function workingFolders(): string[] {
 /** Every process but zombies. */
 function listProcesses(): Process[] {
   if (process.platform !== "linux") {
-    return ps("-A", "-o", "pid=,ppid=,state=,lstart=")
-      .map((row) => row.split(/\s+/))
-      .flatMap(([pid, parent, state = "Z", ...started]) =>
-        state.startsWith("Z") ? [] : [{ pid: Number(pid), parent: Number(parent), started: started.join(" ") }],
-      );
+    return [...ps(["ppid", "state", "lstart"])].flatMap(([pid, row]) => {
+      const [parent, state = "Z", ...started] = row.split(/\s+/);
+      return state.startsWith("Z") ? [] : [{ pid, parent: Number(parent), started: started.join(" ") }];
+    });
   }
   return procIds().flatMap((pid) => {
     const stat = procFile(pid, "stat");
@@ -64,8 +65,13 @@ function listProcesses(): Process[] {
   });
 }
 
-function environmentOf(pid: number): string[] {
-  if (process.platform === "linux") return procFile(pid, "environ", "latin1")?.split("\0") ?? [];
-  const rows = unlessGone(() => ps("-E", "-ww", "-o", "command=", "-p", String(pid))) ?? [];
-  return rows.flatMap((row) => row.split(/\s/));
+/** Gives the `NAME=value` entries that a process started with. */
+function environments(): (pid: number) => string[] {
+  if (process.platform === "linux") return (pid) => procFile(pid, "environ")?.split("\0") ?? [];
+  // -E appends them to the command, whose own words must not count: that would end a `grep` for a marker.
+  const [commands, extended] = [ps(["command"]), ps(["command"], "-E")];
+  return (pid) => {
+    const [command, whole] = [commands.get(pid), extended.get(pid)];
+    return command && whole?.startsWith(command) ? whole.slice(command.length).split(/ (?=\w+=)/) : [];
+  };
 }

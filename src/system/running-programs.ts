@@ -16,12 +16,7 @@ export function runningPrograms(pattern: RegExp): RunningProgram[] {
 }
 
 function commandLines(): [pid: number, commandLine: string][] {
-  if (process.platform !== "linux") {
-    return ps("-A", "-ww", "-o", "pid=,args=").map((row) => {
-      const [pid, ...words] = row.split(" ");
-      return [Number(pid), words.join(" ")];
-    });
-  }
+  if (process.platform !== "linux") return [...ps(["command"])];
   return procIds().map((pid) => [pid, procFile(pid, "cmdline")?.replaceAll("\0", " ").trim() ?? ""]);
 }
 

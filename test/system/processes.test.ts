@@ -6,7 +6,7 @@ import { endProcesses, processTree, workingFolders } from "../../src/system/proc
 import { scratchDir } from "../store/samples.ts";
 
 test("a tree holds orphans and children without the marker, and ends although it ignores SIGTERM", async () => {
-  const [mark, cwd] = [randomUUID(), scratchDir()];
+  const [mark, cwd] = [`naïve ${randomUUID()}`, scratchDir()];
   const script = "trap '' TERM; (sleep 300 & echo $!); env -i /bin/sleep 300 & echo $!; echo; wait";
   const root = spawn("sh", ["-c", script], { cwd, env: { PATH: process.env.PATH, MARK: mark } });
   let output = "";
@@ -17,4 +17,12 @@ test("a tree holds orphans and children without the marker, and ends although it
   expect(workingFolders()).toContain(cwd);
   await endProcesses(tree);
   expect(workingFolders()).not.toContain(cwd);
+});
+
+test("a marker counts in the environment only, and not among a command's words", async () => {
+  const marker = `MARK=${randomUUID()}`;
+  const bystander = spawn("sh", ["-c", "echo; read _", marker]);
+  await once(bystander.stdout, "data");
+  expect(processTree(null, marker, [])).toEqual([]);
+  bystander.kill();
 });
