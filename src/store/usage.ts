@@ -65,9 +65,14 @@ export class Usage {
     return this.#models(`model NOT IN (${PRICED} AND value ->> 'perMillion' IS NOT NULL)`);
   }
 
-  /** A session's models that the price table has not been asked about. */
-  modelsNotLookedUp(sessionId: string): string[] {
-    return this.#models(`session_id = ? AND model NOT IN (${PRICED})`, sessionId);
+  /** A session's models that the price table has not been asked about. With `since`, only newer responses are read. */
+  modelsNotLookedUp(sessionId: string, since = 0): string[] {
+    // The plus makes SQLite go by the index on time.
+    return this.#models(
+      `${since ? "+" : ""}session_id = ? AND time >= ? AND model NOT IN (${PRICED})`,
+      sessionId,
+      since,
+    );
   }
 
   /** How many tokens the main conversation held after its latest response. */
@@ -80,7 +85,7 @@ export class Usage {
     return row?.tokens ?? null;
   }
 
-  #models(condition: string, ...values: string[]): string[] {
+  #models(condition: string, ...values: (string | number)[]): string[] {
     return this.#db
       .all<{ model: string }>(`SELECT DISTINCT model FROM usage WHERE ${condition}`, ...values)
       .map(({ model }) => model);
