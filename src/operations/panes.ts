@@ -3,7 +3,7 @@ import type { Harness, LaunchSpec } from "../core/harness.ts";
 import { type Environment, REPOSITORY_VARIABLES, SESSION_VARIABLE, type Session } from "../core/session.ts";
 import { counted } from "../core/text.ts";
 import { LIVE_STATES } from "../store/sessions.ts";
-import { createPane } from "../tmux/server.ts";
+import { createPane, removeStrayPane } from "../tmux/server.ts";
 import { memories } from "../watcher/memory.ts";
 import { installRuntime } from "../watcher/runtime.ts";
 import type { Context } from "./operation.ts";
@@ -63,12 +63,18 @@ export async function openPane(
   const command = await harness.command({ ...program, ...folders, cwd, env, model, effort, permissionMode, resume });
   const spec = { owner: id, name, title: harness.title, cwd, argv: command.argv, env: { ...env, ...command.env } };
   const pane = await createPane(store.dir, spec);
-  store.transaction(() => {
-    memories(store).delete(id);
-    const forked = resume?.fork ? { forkedFrom: resume.conversationId } : {};
-    store.sessions.update(id, { pane, conversationId: command.conversationId, ...forked });
-    store.journal.append(id, { type: "started", resumed: resume !== null });
-  });
+  try {
+    store.transaction(() => {
+      memories(store).delete(id);
+      const forked = resume?.fork ? { forkedFrom: resume.conversationId } : {};
+      store.sessions.update(id, { pane, conversationId: command.conversationId, ...forked });
+      store.journal.append(id, { type: "started", resumed: resume !== null });
+    });
+  } catch (error) {
+    // Nothing would ever find a pane that the store does not know.
+    await removeStrayPane(store.dir, name, env);
+    throw error;
+  }
 }
 
 function isLocation(name: string, harness: Harness): boolean {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { PanewardError } from "../core/errors.ts";
 import { isLive, type Session } from "../core/session.ts";
 import { loadHarness } from "../harness/registry.ts";
+import { fullDiskAdvice } from "../system/disk.ts";
 import { endOrphanedClients } from "../tmux/control.ts";
 import { removeStrayPane } from "../tmux/server.ts";
 import { recordEnding } from "../watcher/ending.ts";
@@ -23,7 +24,7 @@ const WATCHER_START_MS = 30_000;
 
 /** Starts a session's watcher, and resolves once that has looked at the pane. The caller holds the start lock. */
 export async function startWatcher(context: Context, id: string): Promise<Session> {
-  const { store, caller, distDir } = context;
+  const { store, caller, distDir, signal } = context;
   const { harness, locations } = store.sessions.update(id, ({ updatedAt }) => ({ watcherPid: null, updatedAt }));
   try {
     const { settings } = context;
@@ -45,10 +46,11 @@ export async function startWatcher(context: Context, id: string): Promise<Sessio
       const current = store.sessions.get(id);
       return current.watcherPid !== null || !isLive(current) ? current : undefined;
     },
-    AbortSignal.any([died.signal, AbortSignal.timeout(WATCHER_START_MS)]),
+    AbortSignal.any([died.signal, AbortSignal.timeout(WATCHER_START_MS), ...(signal ? [signal] : [])]),
   );
-  if (session || died.signal.reason === "killed") return session ?? store.sessions.get(id);
-  throw new PanewardError("failed", "The session's watcher did not start.", `See ${watcherLog(store, id)}`);
+  if (session || died.signal.reason === "killed" || signal?.aborted) return session ?? store.sessions.get(id);
+  const hint = fullDiskAdvice(store.dir) ?? `See ${watcherLog(store, id)}`;
+  throw new PanewardError("failed", "The session's watcher did not start.", hint);
 }
 
 export async function restartWatcher(context: Context, id: string): Promise<Session> {

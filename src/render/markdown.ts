@@ -33,8 +33,9 @@ function markdownOf(block: Block, command: string): string {
         return plain(block.text).replace(/^.*\S.*$/gm, (row) => `**${row.trim()}**`);
       }
       // A hint names the shell's command. In a code span, a phone copies it with a tap.
-      const hint = /(?<=: )acc ([a-z][^`|\n]{1,300})$/.exec(block.text);
-      return hint ? plain(block.text.slice(0, hint.index)) + span(`${command} ${hint[1]}`) : plain(block.text);
+      const hint = /(?<=: )(?:acc|npm) [a-z][^`|\n]{1,300}$/.exec(block.text);
+      if (!hint) return plain(block.text);
+      return plain(block.text.slice(0, hint.index)) + span(hint[0].replace(/^acc/, () => command));
     }
     case "prose":
       return stretchesOf(visible(block.text).trim())

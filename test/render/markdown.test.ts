@@ -75,6 +75,9 @@ test.each(["line", "prose", "code"])("no mention, directive or escape sequence s
 
 test("a hint's command is the chat's own", () => {
   expect(toMarkdown([line("See them with: acc list --all")])).toBe("See them with: `/acc list --all`");
+  expect(toMarkdown([line("Install it: npm install -g @openai/codex")])).toBe(
+    "Install it: `npm install -g @openai/codex`",
+  );
 });
 
 test("outside code, nothing is left that looks like a tag", () => {

@@ -63,12 +63,12 @@ export default defineOperation({
       more > 0
         ? [
             line(
-              `${counted(more, "older session")}${more < MOST_COUNTED ? "" : " or more"}: list --all --limit ${sessions.length + more}`,
+              `${counted(more, "older session")}${more < MOST_COUNTED ? "" : " or more"}: acc list --all --limit ${sessions.length + more}`,
               "muted",
             ),
           ]
         : [];
-    if (sessions.length === 0) return [line('No sessions. Start one with: launch "your task"'), ...rest];
+    if (sessions.length === 0) return [line('No sessions. Start one with: acc launch "your task"'), ...rest];
     const rows = sessions.map(({ name, state, needs, harness, updatedAt, usage, title }) => [
       name,
       state,

@@ -87,7 +87,7 @@ function unmetGoalBlocks({ name }: Session, goal: Goal, ending: Ending): Block[]
   return [
     line(`The goal of ${name} is not met`, "bad"),
     ...failureBlocks(goal.inspection?.failure ?? null),
-    line(`To take it up again: goal edit -s ${name}${flag}`, "muted"),
+    line(`To take it up again: acc goal edit -s ${name}${flag}`, "muted"),
   ];
 }
 

@@ -57,7 +57,7 @@ export const watchSilence: Duty = ({ store, session, settings, now }) => {
     const data = { kind: move.kind, ...(mayAct && { decision: text }) };
     store.journal.append(session.id, { type: "stall", blocks: [line(text, "attention")], urgent, data });
   };
-  if (!mayAct) return report(`${silent}. See why with: screen -s ${session.name}`, true);
+  if (!mayAct) return report(`${silent}. See why with: acc screen -s ${session.name}`, true);
   if (move.kind === "nudge") {
     store.inbox.post(session.id, { kind: "message", text: nudge(run) }, "paneward");
     return report(`${silent}, and was nudged.`, false);
