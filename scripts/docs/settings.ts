@@ -11,7 +11,7 @@ const INTRODUCTION = `Settings come from three places. A later one wins over an 
    or the file that \`PANEWARD_CONFIG\` names.
 3. \`plugins.entries.paneward.config\` in OpenClaw's configuration. The gateway shares it with the shell.
 
-A key that is not known is an error that names it.
+The file is plain JSON in UTF-8, with no comments. A key that is not known is an error that names it.
 
 \`\`\`json
 {
