@@ -51,6 +51,8 @@ export type Answer =
 
 /** How the journal tells of a rejection, and of nothing else. */
 export const REJECTED = "rejected";
+/** What stands before the text of a request for changes. */
+export const REVISED = "asked for changes: ";
 
 /** Whether the answer turns the prompt down, with no feedback to go on from. */
 export function isRejection(prompt: PromptContent, answer: Answer): boolean {
@@ -66,7 +68,7 @@ export function describeAnswer(prompt: PromptContent, answer: Answer): string {
     case "reject":
       return REJECTED;
     case "revise":
-      return `asked for changes: ${answer.text}`;
+      return `${REVISED}${answer.text}`;
     case "choose": {
       if (isRejection(prompt, answer)) return REJECTED;
       const label = labelsOf(prompt)[answer.index] ?? "";

@@ -23,7 +23,6 @@ export function conversation(gateway: Gateway) {
 
     await chat.say(`/acc launch —name greet —worktree ask ${task}`).hears("Which tone?");
     expect((await model.heard("don't shout")).userTexts.join()).toContain(task);
-    gateway.ponder();
     await chat.say("/acc 2, 9").hears("names option 9");
     const first = await chat.say("/acc 2, “brisk, kind”").offered("Revise");
     await model.heard("brisk, kind");
@@ -39,6 +38,7 @@ export function conversation(gateway: Gateway) {
     await chat.press(second, "Approve").hears("pressed already");
     expect(job.stored.prompt?.kind).toBe("permission");
     await chat.press(permission, "Yes").hears(/asks permission.*hello\.md/s);
+    gateway.ponder();
     const decision = await chat.say("Approve.").offered("Merge");
     expect(chat.transcript).toMatch(/The greeting is in\..*greet finished.*hello\.md/s);
 

@@ -7,9 +7,10 @@ import { storeSession } from "../../../store/samples.ts";
 import { openPlugin } from "../rig/plugin.ts";
 
 const route = { channel: "telegram", to: "42" };
+const WHOLE_SECOND = Math.ceil(Date.now() / 1000) * 1000;
 const UNSEEN = /Nothing was answered/;
 
-beforeEach(() => void vi.useFakeTimers({ toFake: ["Date"] }));
+beforeEach(() => void vi.useFakeTimers({ toFake: ["Date"], now: WHOLE_SECOND + 500 }));
 afterEach(() => void vi.useRealTimers());
 
 async function setUp() {
@@ -17,9 +18,14 @@ async function setUp() {
   return {
     store,
     /** A session whose plan reaches the chat `delay` milliseconds after it was made. */
-    propose(name: string, delay = 0) {
+    propose(name: string, delay = 0, earlier = undefined) {
       const prompt = { kind: "plan", plan: "Do it.", id: `${name}-plan`, audience: "person" } as const;
       const session = storeSession(store, { name, prompt, origin: { role: "person", depth: 0, route } });
+      if (earlier) {
+        const { kind, ...settlement } = earlier;
+        store.journal.append(session.id, { type: "prompt", prompt: { kind, id: "earlier" } });
+        store.journal.append(session.id, { type: "settled", promptId: "earlier", ...settlement });
+      }
       store.journal.append(session.id, { type: "prompt", prompt });
       vi.advanceTimersByTime(delay);
       markShown(store, session.id, prompt.id);
@@ -38,9 +44,27 @@ test.each(["approve", "allow", "1"])("%j, written a moment before a prompt came,
   expect(await say("reject")).toBe("job: rejected");
 });
 
+const APPROVED = { kind: "permission", by: "person", answer: "Yes" };
+
+test.each([
+  [undefined, "job: rejected"],
+  [{ kind: "question", by: "person", answer: "Blue" }, "job: rejected"],
+  [{ kind: "plan", by: "person", answer: "asked for changes: shorter" }, "job: rejected"],
+  [{ kind: "plan", by: "orchestrator", answer: "asked for changes: shorter" }, UNSEEN],
+  [{ kind: "plan", by: "pane", answer: "answered in the pane" }, UNSEEN],
+  [APPROVED, UNSEEN],
+])("after %j, an answer with no time or a rounded one gets %s", async (earlier, reply) => {
+  const { propose, command } = await setUp();
+  propose("job", 0, earlier);
+  expect(await command("/acc reply reject")).toMatch(reply);
+  const other = await setUp();
+  other.propose("job", 0, earlier);
+  expect(await other.say("reject", WHOLE_SECOND)).toMatch(reply);
+});
+
 test("a command has no time, so a run of them settles nothing until the prompt could be read", async () => {
   const { propose, command } = await setUp();
-  propose("job");
+  propose("job", 0, APPROVED);
   for (const line of ["approve", "approve", "form 1", "reply reject"]) {
     vi.advanceTimersByTime(1000);
     expect(await command(`/acc ${line}`)).toMatch(UNSEEN);

@@ -91,9 +91,7 @@ export class Chat {
   #post(sender: number, content: object) {
     this.#actedAt = this.api.nextId();
     const message = telegramMessage({ id: this.#actedAt, chatId: this.id, threadId: this.threadId, text: "" });
-    // Rounded up, for the second that a person takes to read what came before.
-    const date = Math.ceil(Date.now() / 1000);
-    this.api.push({ message: { ...message, date, chat: chatOf(this.id), from: userOf(sender), ...content } });
+    this.api.push({ message: { ...message, chat: chatOf(this.id), from: userOf(sender), ...content } });
   }
 }
 

@@ -154,7 +154,7 @@ export class Gateway {
     return this.scene.exec("openclaw", args);
   }
 
-  /** Stands for the time that a person takes before they answer a prompt with a command. */
+  /** Stands for the time that a person takes before they answer a prompt in words. */
   ponder() {
     const shown = this.scene.store.records<{ at: number }>("chat-shown");
     for (const [id, last] of shown.entries()) shown.set(id, { ...last, at: last.at - 60_000 }, id);
