@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { PanewardError } from "../core/errors.ts";
 import { maskText } from "../core/secrets.ts";
 import type { Environment } from "../core/session.ts";
@@ -33,6 +33,9 @@ function isPluginOff(hostConfig: string): boolean {
 }
 
 function readConfig(file: string): unknown {
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new PanewardError("usage", `${file} is a folder.`, "PANEWARD_CONFIG must name the config file itself.");
+  }
   const text = existsSync(file) ? new TextDecoder().decode(readFileSync(file)).trim() || "{}" : "{}";
   let problem = "";
   // Curly quotes are straightened only where they break the syntax, so that values keep theirs.

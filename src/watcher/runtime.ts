@@ -11,10 +11,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { PanewardError, reportError } from "../core/errors.ts";
 import { type Environment, SESSION_VARIABLE } from "../core/session.ts";
 import type { Settings } from "../core/settings/index.ts";
 import { privateDir } from "../store/paths.ts";
 import type { Store } from "../store/store.ts";
+import { fullDiskAdvice } from "../system/disk.ts";
 import { outsideService } from "../system/service.ts";
 
 /** A watcher mostly sleeps, so it trades peak speed for a small heap and no helper threads. */
@@ -40,7 +42,9 @@ export function installRuntime(store: Store, distDir: string): string {
   } catch (error) {
     rmSync(draft, { recursive: true, force: true });
     // Another launch may have got there first.
-    if (!existsSync(dir)) throw error;
+    if (existsSync(dir)) return dir;
+    const message = `paneward could not be copied to ${parent}: ${reportError(error).message}`;
+    throw new PanewardError("failed", message, fullDiskAdvice(parent));
   }
   return dir;
 }

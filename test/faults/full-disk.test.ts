@@ -66,6 +66,7 @@ describe.runIf(mayMount)("on a disk that is really full", () => {
       reply.release();
       expect(await acc("send", "Never sent")).toMatchObject(saysFull);
       await expect.poll(async () => (await acc("screen")).stdout).toContain("Late reply.");
+      for (const verb of ["explain", "doctor"]) expect((await acc(verb)).stdout).toContain("is full, or nearly so");
     });
     await acc("wait");
     expect((await acc("output")).stdout).toBe("Done.\n\nLate reply.");

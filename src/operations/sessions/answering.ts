@@ -14,10 +14,10 @@ import { exitSession } from "./exiting.ts";
 import { awaitRest, type Sent, sent } from "./sent.ts";
 
 const VERBS = {
-  question: "form",
-  plan: "approve, revise or reject",
-  permission: "approve, revise or reject",
-  dialog: "approve --choice N, or keys",
+  question: "acc form",
+  plan: "acc approve, revise or reject",
+  permission: "acc approve, revise or reject",
+  dialog: "acc approve --choice N, or acc keys",
 };
 
 export const answerFields = {

@@ -4,6 +4,7 @@ import { line } from "../../core/document.ts";
 import { reportError } from "../../core/errors.ts";
 import { counted } from "../../core/text.ts";
 import { configFileOf } from "../../store/paths.ts";
+import { fullDiskAdvice } from "../../system/disk.ts";
 import { insideService, outsideService } from "../../system/service.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { askVersion, isOlder } from "../programs.ts";
@@ -35,7 +36,8 @@ export default defineOperation({
       checks.push({ name, level: fit ? "ok" : missing, detail: fit ? version : lack });
     }
     if (insideService() && outsideService([], env).length === 0) {
-      const detail = "systemd-run is of no use here, so sessions end when this service stops. Set KillMode=process.";
+      const detail =
+        "Sessions end when this service stops. Run `loginctl enable-linger` as its user, or set KillMode=process.";
       checks.push({ name: "systemd", level: "warning", detail });
     }
     // Each of these needs the one before.
@@ -57,7 +59,8 @@ export default defineOperation({
 const OWN_CHECKS: Record<string, (context: Context) => Promise<Check[]>> = {
   async store({ store }) {
     store.verify();
-    return [{ name: "store", level: "ok", detail: store.dir }];
+    const full = fullDiskAdvice(store.dir);
+    return [{ name: "store", level: full ? "warning" : "ok", detail: full ?? store.dir }];
   },
   async settings({ settings, caller, store }) {
     const file = configFileOf(caller.env);

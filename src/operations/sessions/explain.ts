@@ -3,6 +3,7 @@ import { type Block, line } from "../../core/document.ts";
 import { maskText } from "../../core/secrets.ts";
 import { SESSION_STATES, type Session, stateSentence } from "../../core/session.ts";
 import { counted, formatTime } from "../../core/text.ts";
+import { fullDiskAdvice } from "../../system/disk.ts";
 import { peek } from "../../tmux/client.ts";
 import { FRESH_MEMORY, type Memory, memories } from "../../watcher/memory.ts";
 import { watcherLog } from "../../watcher/runtime.ts";
@@ -35,7 +36,7 @@ export default defineOperation({
     return {
       name,
       state,
-      reasons: [...reasonsFor(session, memory), ...requests],
+      reasons: [...reasonsFor(session, memory), ...requests, fullDiskAdvice(store.dir) ?? []].flat(),
       evidence: memory.evidence.lines,
       readAt: memory.evidence.time ? new Date(memory.evidence.time).toISOString() : null,
       screen: pane && maskText(await peek(pane, session.locations)),
@@ -63,6 +64,6 @@ function reasonsFor({ reason, prompt, background }: Session, { ready, turnOpen, 
     prompt && `A ${prompt.kind} (${prompt.id}) is put to the ${prompt.audience}.`,
     ready && (turnOpen ? "The log has a message whose turn has not ended." : "Every turn in the log has ended."),
     background && `A ${background} runs in the background.`,
-    skipped > 0 && `${counted(skipped, "log record")} of unknown kinds went unread.`,
+    skipped > 0 && `${counted(skipped, "log record")} went unread, being of unknown kinds or too long.`,
   ].filter((text) => typeof text === "string");
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
 import * as z from "zod/mini";
-import { PanewardError } from "../../core/errors.ts";
+import { PanewardError, reportError } from "../../core/errors.ts";
 import type { Harness, LaunchSpec } from "../../core/harness.ts";
 import { MAX_NESTING } from "../../core/limits.ts";
 import { optional } from "../../core/schema.ts";
@@ -82,7 +82,15 @@ export async function launchSession(
       rmSync(store.sessionDir(id), { recursive: true });
       throw error;
     }
-    await startWatcher(context, id);
+    await startWatcher(context, id).catch((error) => {
+      // Its pane and its task stay, so a second launch would make a second worker.
+      const { name } = store.sessions.get(id);
+      throw new PanewardError(
+        "failed",
+        `${name} has started, but nothing watches it yet. ${reportError(error).message}`,
+        `Do not launch it again. Once that is put right, this carries it on: acc explain -s ${name}`,
+      );
+    });
     return posted;
   });
 

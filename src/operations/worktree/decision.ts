@@ -3,6 +3,7 @@ import { line } from "../../core/document.ts";
 import { PanewardError, reportError } from "../../core/errors.ts";
 import { optional } from "../../core/schema.ts";
 import { oneLine } from "../../core/text.ts";
+import { fullDiskAdvice } from "../../system/disk.ts";
 import { namedBase } from "../../worktree/base.ts";
 import { type Changes, changesId, readChanges } from "../../worktree/changes.ts";
 import { commitLeftovers, Fixable } from "../../worktree/commit.ts";
@@ -115,7 +116,11 @@ async function afterFailure(job: Job, error: unknown): Promise<unknown> {
     if (await survey.hasWork()) await offer(job, survey, await readChanges(survey), role === "person" ? {} : { intro });
   }
   if (!(error instanceof Fixable)) return error;
-  return new PanewardError("refused", message, `To hand this to the agent: acc fix -s ${job.ref}`);
+  return new PanewardError(
+    "refused",
+    message,
+    fullDiskAdvice(job.worktree.path) ?? `To hand this to the agent: acc fix -s ${job.ref}`,
+  );
 }
 
 /** The branch that the work is to land on. */
