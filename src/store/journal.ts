@@ -2,7 +2,7 @@ import type { EventBody, EventOf, JournalEvent } from "../core/events.ts";
 import type { Database } from "./database.ts";
 import type { Doorbell } from "./doorbell.ts";
 
-const PAGE = 500;
+const PAGE = { events: 500, bytes: 4 * 1024 * 1024 };
 
 export interface JournalQuery {
   /** Without it, every session's events. */
@@ -12,6 +12,8 @@ export interface JournalQuery {
   types?: EventBody["type"][];
   limit?: number;
 }
+
+type Order = "ASC" | "DESC";
 
 interface Row {
   seq: number;
@@ -48,6 +50,32 @@ export class Journal {
     return this.#select(query, "ASC");
   }
 
+  /** Like `read`, but it stops early where the events are large, so that memory does not grow with the journal. */
+  page({ limit = PAGE.events, ...query }: JournalQuery): { events: JournalEvent[]; more: boolean } {
+    const sizes = this.#rows<{ bytes: number }>("octet_length(body) AS bytes", { ...query, limit: limit + 1 }, "ASC");
+    let total = 0;
+    const count = sizes.slice(0, limit).filter(({ bytes }, index) => {
+      total += bytes;
+      return index === 0 || total <= PAGE.bytes;
+    }).length;
+    return { events: count > 0 ? this.read({ ...query, limit: count }) : [], more: sizes.length > count };
+  }
+
+  /** The events that match, page by page. */
+  *pages(query: JournalQuery): Generator<JournalEvent[]> {
+    for (let { after } = query, more = true; more; ) {
+      const page = this.page({ ...query, after });
+      if (page.events.length > 0) yield page.events;
+      after = page.events.at(-1)?.seq;
+      more = page.more && after !== undefined;
+    }
+  }
+
+  /** The same, one by one. */
+  *each(query: JournalQuery): Generator<JournalEvent> {
+    for (const page of this.pages(query)) yield* page;
+  }
+
   /** The last events that match, oldest first. */
   tail(query: JournalQuery): JournalEvent[] {
     return this.#select(query, "DESC").reverse();
@@ -66,9 +94,8 @@ export class Journal {
   async *follow(query: JournalQuery, signal?: AbortSignal): AsyncGenerator<JournalEvent[]> {
     let after = query.after ?? 0;
     for await (const _ of this.#bellOf(query.sessionId).rings(signal)) {
-      while (!signal?.aborted) {
-        const batch = this.read({ ...query, after, limit: PAGE });
-        if (batch.length === 0) break;
+      for (const batch of this.pages({ ...query, after })) {
+        if (signal?.aborted) return;
         after = batch.at(-1)?.seq ?? after;
         yield batch;
       }
@@ -84,10 +111,20 @@ export class Journal {
     );
   }
 
-  #select(
+  #select(query: JournalQuery, order: Order): JournalEvent[] {
+    return this.#rows<Row>("*", query, order).map((row) => ({
+      seq: row.seq,
+      time: new Date(row.time).toISOString(),
+      ...JSON.parse(row.body),
+      sessionId: row.session_id,
+    }));
+  }
+
+  #rows<Columns>(
+    columns: string,
     { sessionId, after = 0, before = Number.MAX_SAFE_INTEGER, types, limit = -1 }: JournalQuery,
-    order: "ASC" | "DESC",
-  ): JournalEvent[] {
+    order: Order,
+  ): Columns[] {
     const conditions = ["seq > ? AND seq < ?"];
     const values: (string | number)[] = [after, before];
     if (sessionId) {
@@ -100,17 +137,7 @@ export class Journal {
     }
     // Left to itself, SQLite walks a session's whole journal in search of a rare type.
     const index = sessionId && types ? "INDEXED BY events_session_type" : "";
-    return this.#db
-      .all<Row>(
-        `SELECT * FROM events ${index} WHERE ${conditions.join(" AND ")} ORDER BY seq ${order} LIMIT ?`,
-        ...values,
-        limit,
-      )
-      .map((row) => ({
-        seq: row.seq,
-        time: new Date(row.time).toISOString(),
-        ...JSON.parse(row.body),
-        sessionId: row.session_id,
-      }));
+    const sql = `SELECT ${columns} FROM events ${index} WHERE ${conditions.join(" AND ")} ORDER BY seq ${order} LIMIT ?`;
+    return this.#db.all(sql, ...values, limit);
   }
 }

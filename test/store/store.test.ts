@@ -55,6 +55,16 @@ test("processes that create the store at the same moment all succeed", async () 
   expect(new Store(dir).records("n").entries()).toHaveLength(6);
 });
 
+test("large events come a few at a time, each once, and one larger than a page comes alone", () => {
+  const store = scratchStore();
+  const { id } = storeSession(store);
+  const megabytes = [1.5, 1.5, 1.5, 5, 0, 0];
+  for (const size of megabytes) store.journal.append(id, { type: "assistant", text: "x".repeat(size * 2 ** 20) });
+  const pages = [...store.journal.pages({ sessionId: id })];
+  expect(pages.map((page) => page.map(({ text }) => text.length / 2 ** 20))).toEqual([[1.5, 1.5], [1.5], [5], [0, 0]]);
+  expect(store.journal.page({ after: pages[2][0].seq, limit: 1 })).toEqual({ events: [pages[3][0]], more: true });
+});
+
 test("a transaction that throws leaves nothing", () => {
   const store = scratchStore();
   const { id } = storeSession(store);

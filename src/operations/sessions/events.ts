@@ -19,14 +19,17 @@ export default defineOperation({
   input: z.strictObject({
     session: sessionField,
     after: defaulted("Only events whose `seq` is higher.", z.int().check(z.nonnegative()), 0),
-    limit: defaulted("How many events to return at once.", z.int().check(z.positive(), z.maximum(MAX_PAGE)), 1000),
+    limit: defaulted(
+      "The most events to return at once. Large ones come fewer at a time.",
+      z.int().check(z.positive(), z.maximum(MAX_PAGE)),
+      1000,
+    ),
   }),
   output: z.object({ id: z.string(), name: z.string(), events: z.array(eventSchema), more: z.boolean() }),
   examples: ["events", "events -s fix-auth --after 120 --json"],
   async run({ session, after, limit }, context) {
     const { id, name } = await ensureWatcher(context, resolveSession(context, session));
-    const events = context.store.journal.read({ sessionId: id, after, limit: limit + 1 });
-    return { id, name, events: events.slice(0, limit), more: events.length > limit };
+    return { id, name, ...context.store.journal.page({ sessionId: id, after, limit }) };
   },
   present: ({ name, events }) => events.flatMap((event, at) => eventBlocks(event, name, events[at - 1])),
 });

@@ -117,7 +117,7 @@ export class Thread {
   #catchUp(session: Session): void {
     if (this.#closing.signal.aborted) return;
     const turn = this.#turn;
-    for (const event of this.#surface.store.journal.read({ sessionId: session.id, after: this.#after })) {
+    for (const event of this.#surface.store.journal.each({ sessionId: session.id, after: this.#after })) {
       this.#after = event.seq;
       if (turn && event.type === "turn_end") turn.failure = event.outcome === "failed" ? event.error : undefined;
       if (!turn || !isEcho(event)) for (const update of updatesOf(event, session)) this.#update(update);

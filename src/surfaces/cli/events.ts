@@ -6,7 +6,6 @@ import { ensureWatcher } from "../../operations/revive.ts";
 import type { Call } from "../command-line/parse.ts";
 import { printBlocks, printJson, STDOUT } from "./output.ts";
 
-const PAGE = 500;
 const WATCHER_CHECK_MS = 2000;
 
 interface Page {
@@ -16,17 +15,19 @@ interface Page {
   more: boolean;
 }
 
-/** Prints page after page, unless `--limit` asks for just one. As JSON, each event is a line. */
+/** Prints page after page, up to `--limit` events. As JSON, each event is a line. */
 export async function printEvents({ operation, input, own, json }: Call, context: Context): Promise<void> {
   let after = Number(input.after ?? 0);
+  let left = Number(input.limit ?? Number.POSITIVE_INFINITY);
   const print = async (page: Page): Promise<void> => {
+    left -= page.events.length;
     after = page.events.at(-1)?.seq ?? after;
     if (page.events.length > 0) await (json ? printJson(...page.events) : printBlocks(STDOUT, operation.present(page)));
   };
   let page = (await invoke("events", input, context)) as Page;
   await print(page);
-  while (page.more && input.limit === undefined) {
-    page = (await invoke("events", { session: page.id, after }, context)) as Page;
+  while (page.more && left > 0) {
+    page = (await invoke("events", { session: page.id, after, limit: input.limit && left }, context)) as Page;
     await print(page);
   }
   if (!own.follow) return;
@@ -48,7 +49,7 @@ export async function* followSession(
   const look = (): JournalEvent[] | "over" | "check" | undefined => {
     // The session is read first, so that the events that ended it cannot be missed.
     const session = store.sessions.get(sessionId);
-    const events = store.journal.read({ sessionId, after, limit: PAGE });
+    const { events } = store.journal.page({ sessionId, after });
     if (events.length > 0) return events;
     if (isOver(session)) return "over";
     return Date.now() - checkedAt > WATCHER_CHECK_MS ? "check" : undefined;

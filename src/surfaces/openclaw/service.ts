@@ -72,7 +72,7 @@ export class Service {
     const cursors = store.records<number>("chat-cursor");
     // A first start leaves the past alone.
     if (cursors.get("journal") === undefined) cursors.set("journal", store.journal.head());
-    const events = store.journal.read({ after: cursors.get("journal"), limit: PAGE });
+    const { events, more } = store.journal.page({ after: cursors.get("journal"), limit: PAGE });
     const last = events.at(-1);
     if (!last) return;
     this.#outbox.post(() => {
@@ -80,7 +80,7 @@ export class Service {
       return this.#lettersAbout(events);
     });
     this.#wakes?.advance();
-    if (events.length === PAGE) store.bell().ring();
+    if (more) store.bell().ring();
   }
 
   #lettersAbout(events: JournalEvent[]): Letter[] {

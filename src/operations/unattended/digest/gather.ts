@@ -9,7 +9,6 @@ import type { Store } from "../../../store/store.ts";
 import { referenceTo } from "../../sessions/names.ts";
 import { costOf, costSchema } from "../../sessions/usage.ts";
 
-const PAGE = 500;
 const LAST_WORDS = 600;
 const MAX_FILES = 200;
 
@@ -47,7 +46,8 @@ export function gather(store: Store, session: Session, period: Period): SessionD
   const { journal } = store;
   const { id: sessionId, cwd } = session;
   const begun = period.after > 0 ? callsOpenAt(store, sessionId, period.after) : [];
-  const { any, written, ...activity } = activityIn(eventsOf(store, sessionId, period), begun);
+  const events = journal.each({ sessionId, after: period.after, before: period.through + 1 });
+  const { any, written, ...activity } = activityIn(events, begun);
 
   const files = period.changed ?? written.map((path) => (path.startsWith(`${cwd}/`) ? relative(cwd, path) : path));
 
@@ -89,19 +89,6 @@ export function seqAt({ journal }: Store, time: number): number {
     else high = middle;
   }
   return low;
-}
-
-function* eventsOf(
-  store: Store,
-  sessionId: string,
-  { after, through }: Pick<Period, "after" | "through">,
-): Generator<JournalEvent> {
-  for (let from = after; ; ) {
-    const page = store.journal.read({ sessionId, after: from, limit: PAGE }).filter(({ seq }) => seq <= through);
-    yield* page;
-    if (page.length < PAGE) return;
-    from = page.at(-1)?.seq ?? through;
-  }
 }
 
 /** A long command begins in one period and fails in the next. */
