@@ -1,3 +1,6 @@
+/** A message with fewer letters, such as "ok", may stand inside other words by chance. */
+const UNMISTAKABLE = 30;
+
 /** Undoes what a phone's keyboard does to quotes, dashes and spaces. For syntax, never for a message's own words. */
 export function straighten(text: string): string {
   return text
@@ -23,4 +26,20 @@ export function squash(text: string): string {
 /** Letters, digits and punctuation: all that survives a TUI's wrapping and a terminal's idea of emoji. */
 export function gist(text: string): string {
   return text.normalize("NFC").replace(/[^\p{L}\p{N}\p{P}]+/gu, "");
+}
+
+/** Whether a text that a harness logged is the message `sent`, alone or joined with others. */
+export function holdsMessage(logged: string, sent: string): boolean {
+  const [all, words] = [gist(logged), gist(sent)];
+  if (all === words) return true;
+  if (!words || !all.includes(words)) return false;
+  return words.length >= UNMISTAKABLE || gistByLine(logged).includes(gistByLine(sent));
+}
+
+function gistByLine(text: string): string {
+  return `\n${text
+    .split(/[\r\n]/)
+    .map(gist)
+    .filter(Boolean)
+    .join("\n")}\n`;
 }

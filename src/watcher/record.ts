@@ -2,15 +2,13 @@ import type { AgentEvent } from "../core/events.ts";
 import type { Fact } from "../core/harness.ts";
 import type { Request } from "../core/request.ts";
 import { maskEvent } from "../core/secrets.ts";
-import { gist } from "../core/typed-text.ts";
+import { gist, holdsMessage } from "../core/typed-text.ts";
 import { sqliteCode } from "../store/database.ts";
 import { complain } from "./complain.ts";
 import type { Ledger } from "./ledger.ts";
 import { grants } from "./memory.ts";
 
 const SQLITE_CONSTRAINT = 19;
-/** A message with fewer letters, such as "ok", may stand inside other words by chance. */
-const UNMISTAKABLE = 30;
 
 /**
  * Writes what the log told, inside a commit. Returns the facts that `typing`, the request in hand,
@@ -78,17 +76,8 @@ function requestsEchoedBy(ledger: Ledger, text: string): Request[] {
   const exact = begun.find(({ words }) => words === rest);
   if (exact) return [exact.request];
   return begun.flatMap(({ request, sent, words }) => {
-    if (!words || !rest.includes(words)) return [];
-    if (words.length < UNMISTAKABLE && !gistByLine(text).includes(gistByLine(sent))) return [];
+    if (!rest.includes(words) || !holdsMessage(text, sent)) return [];
     rest = rest.replace(words, "");
     return [request];
   });
-}
-
-function gistByLine(text: string): string {
-  return `\n${text
-    .split(/[\r\n]/)
-    .map(gist)
-    .filter(Boolean)
-    .join("\n")}\n`;
 }

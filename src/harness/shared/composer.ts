@@ -1,7 +1,7 @@
 import { PanewardError } from "../../core/errors.ts";
 import type { Delivery, Typist } from "../../core/harness.ts";
 import type { Screen } from "../../core/terminal.ts";
-import { gist, inert } from "../../core/typed-text.ts";
+import { gist, holdsMessage, inert } from "../../core/typed-text.ts";
 
 export interface InputBox {
   /** What is typed in it, as far as it shows. A placeholder counts as nothing. */
@@ -64,10 +64,9 @@ const DRAFT_IN_THE_WAY = held("Someone's draft is in the pane's input box. Send 
 export function sendMessage(typist: Typist, composer: Composer, text: string): Promise<Delivery> {
   const words = inert(text);
   if (words.trim() === "") throw new PanewardError("refused", "The message has no visible text.");
-  const wanted = gist(words);
   return enter(typist, composer, {
     pastes: composer.disarm(words),
-    echoed: () => typist.logged.some((fact) => fact.type === "user" && gist(fact.text).includes(wanted)),
+    echoed: () => typist.logged.some((fact) => fact.type === "user" && holdsMessage(fact.text, words)),
     taken: () => (composer.isQueued?.(typist, words) ? "queued" : undefined),
   });
 }

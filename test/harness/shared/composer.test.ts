@@ -126,6 +126,16 @@ test("words that a person types into the message are neither sent nor erased", a
   expect(tui).toMatchObject({ box: "hello and mine", submitted: [] });
 });
 
+test.each(["ok", "👍"])("a person's own words do not pass for the message %s, which a dialog held up", async (text) => {
+  const tui = new Tui();
+  const typist = typistAt(tui, () => typist.checkpoint?.stage === "pasting" && tui.openDialog());
+  expect((await sendMessage(typist, composer, text)).status).toBe("held");
+  Object.assign(tui, { dialog: false, submitted: ["look at the book"] });
+  const next = Object.assign(typistAt(tui), { checkpoint: typist.checkpoint });
+  expect(await sendMessage(next, composer, text)).toEqual({ status: "delivered" });
+  expect(tui.submitted).toEqual(["look at the book", text]);
+});
+
 test("a box that is redrawn between two keys is not taken for a dialog", async () => {
   const tui = new Tui();
   const typist = typistAt(tui);
