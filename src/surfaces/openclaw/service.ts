@@ -3,6 +3,7 @@ import { DAY_MS } from "../../core/time.ts";
 import { answersItself } from "../../core/unattended.ts";
 import type { Release } from "../../store/locks.ts";
 import { pruneButtons } from "./buttons.ts";
+import { takeAskedExit } from "./exits.ts";
 import { pruneAttachments } from "./inbound/attachments.ts";
 import { autoAnswer } from "./orchestrator/auto-answer.ts";
 import { Wakes } from "./orchestrator/wakes.ts";
@@ -97,7 +98,8 @@ export class Service {
             plugin.inBackground(autoAnswer(plugin, session, prompt, this.#stopping.signal));
           }
         }
-        return (route && letterAbout(event, session, route)) ?? [];
+        if (!route || takeAskedExit(plugin.store, event, route)) return [];
+        return letterAbout(event, session, route) ?? [];
       });
     });
   }

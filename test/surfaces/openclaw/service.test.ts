@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { line } from "../../../src/core/document.ts";
+import { onCommand } from "../../../src/surfaces/openclaw/inbound/listen.ts";
 import { Service } from "../../../src/surfaces/openclaw/service.ts";
 import { TOOLS } from "../../../src/surfaces/openclaw/tools/specs.ts";
 import { toolOf } from "../../../src/surfaces/openclaw/tools/tool.ts";
@@ -67,6 +68,25 @@ test("a second gateway on the same store stands by, then takes over", async () =
   store.journal.append(id, { type: "ended", reason: "second" });
   await hears(/second/);
   expect(sent).toHaveLength(2);
+});
+
+test("a chat is told once of a stop: by the reply if it asked, and else by the stream", async () => {
+  const { store, plugin, sent, start, hears } = await setUp();
+  const stop = async (name, to) => {
+    return (await onCommand(plugin, { ...route, to, senderId: "42", commandBody: `/acc stop ${name}` })).text;
+  };
+  const fields = { state: "suspended", origin: { role: "person", depth: 0, route } };
+  const { id } = storeSession(store, { name: "here", ...fields });
+  storeSession(store, { name: "there", ...fields });
+  start();
+  expect(await stop("here", "42")).toMatch(/here is stopped/);
+  await stop("there", "43");
+  await hears(/there ended/);
+  expect(sent.join()).not.toMatch(/here is stopped|\bhere ended/);
+
+  expect(await stop("here", "42")).toMatch(/had ended already/);
+  store.journal.append(id, { type: "ended", reason: "It died after a resume." });
+  await hears(/It died/);
 });
 
 test("a form that OpenClaw's model does not answer is handed back to the watcher", async () => {

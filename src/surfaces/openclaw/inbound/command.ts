@@ -9,6 +9,7 @@ import type { Launched } from "../../../operations/sessions/launched.ts";
 import { parseLine } from "../../command-line/parse.ts";
 import { PUBLIC_VERBS } from "../../contracts.ts";
 import { type Press, pressOnce } from "../buttons.ts";
+import { exitFrom } from "../exits.ts";
 import { rememberChat } from "../outbound/notices.ts";
 import type { Plugin } from "../plugin.ts";
 import { showFirst, wasShown } from "../shown.ts";
@@ -18,6 +19,7 @@ import { callerOf, focusOf, follow, type Sender, setFocus } from "./sender.ts";
 
 /** The verbs that can say yes to a prompt. */
 const ANSWERING = ["approve", "form", "reply"];
+const EXITING = ["stop", "suspend"];
 
 type Input = Record<string, unknown>;
 
@@ -36,7 +38,10 @@ export async function runLine(
 
   const run = async (verb: string, operation: Operation, input: Input, json = false): Promise<Block[]> => {
     const isOwn = own.some(({ name }) => name === verb);
-    const output = await (isOwn ? operation.run(input, context) : invoke(verb, input, context));
+    const act = async (): Promise<unknown> => (isOwn ? operation.run(input, context) : invoke(verb, input, context));
+    const output = await (EXITING.includes(verb)
+      ? exitFrom(store, sender.route, resolveSession(context, input.session as string | undefined).id, act)
+      : act());
     const welcome = isLaunched(output) ? follow(store, sender, output.session, plugin.settings.sticky) : [];
     if (json) return [{ kind: "code", language: "json", text: JSON.stringify(output, null, 1) }];
     return [...operation.present(output), ...welcome];

@@ -53,7 +53,7 @@ export function conversation(gateway: Gateway) {
 
     await chat.press(decision, "Merge").hears(/Merged/);
     expect(scene.read("hello.md")).toBe("Bonjour\n");
-    await chat.say("/agent_kill greet").hears(/stopped|ended/);
+    await chat.say("/agent_kill greet").hears("greet is stopped");
     expect(chat.transcript.match(/Merged/g)).toHaveLength(1);
     orchestrator.queue(say("OpenClaw here."));
     await chat.say("Are you there?").hears("OpenClaw here.");
