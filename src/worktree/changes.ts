@@ -37,7 +37,7 @@ export async function readChanges(survey: Survey): Promise<Changes> {
   const dirt = await survey.dirt();
   const dirty = checkout && dirt.files.length > 0;
   // While the base is being merged in, the files already build on it.
-  const incoming = survey.unfinished === "merge" ? await checkout?.commitOf("MERGE_HEAD") : null;
+  const incoming = (await survey.unfinished()) === "merge" ? await checkout?.commitOf("MERGE_HEAD") : null;
   const [tree, fork, commits] = await Promise.all([
     dirty ? snapshotTree(checkout, worktree.gitDir, dirt) : repo.treeOf(head),
     repo.ask(["merge-base", incoming ?? head, ...bases]).then((found) => found ?? worktree.start),

@@ -37,8 +37,9 @@ export async function commitTree(
 
 /** Commits what the agent left uncommitted, through the repository's own hooks. Returns the branch's tip. */
 export async function commitLeftovers(survey: Survey, changes: Changes, message: string): Promise<string> {
-  const { checkout, unfinished } = survey;
+  const { checkout } = survey;
   if (!checkout) return changes.head;
+  const unfinished = await survey.unfinished();
   if (unfinished && unfinished !== "merge") {
     throw new Fixable(`A ${unfinished} has stopped halfway in the worktree. It must be finished or aborted first.`);
   }

@@ -28,7 +28,8 @@ export function reasonToLeave({ foreign, path, record, overview, worktree }: Sur
 
 /** The work that only a discard may remove, in words. */
 export async function workHeld(survey: Survey): Promise<string | null> {
-  if (survey.unfinished) return `a ${survey.unfinished} has stopped halfway in it`;
+  const unfinished = await survey.unfinished();
+  if (unfinished) return `a ${unfinished} has stopped halfway in it`;
   if ((await survey.landing()) === "unlanded")
     return `it has commits that ${survey.worktree.base ?? "every branch"} lacks`;
   const { files, nested } = await survey.dirt();

@@ -6,15 +6,8 @@ import { type Landing, landingOf } from "./landing.ts";
 import type { Checkout, Overview } from "./overview.ts";
 import { type Dirt, noDirt, REMEMBERING, readDirt } from "./snapshot.ts";
 import { readStamp } from "./stamp.ts";
+import { readUnfinished, type Unfinished } from "./unfinished.ts";
 import { readUnversioned, type Unversioned } from "./unversioned.ts";
-
-const UNFINISHED = {
-  MERGE_HEAD: "merge",
-  "rebase-merge": "rebase",
-  "rebase-apply": "rebase",
-  CHERRY_PICK_HEAD: "cherry-pick",
-  REVERT_HEAD: "revert",
-} as const;
 
 /** Git's facts about one worktree. Each is looked up when first asked for, and once. */
 export class Survey {
@@ -74,10 +67,8 @@ export class Survey {
   }
 
   /** The git command that has stopped halfway in it. */
-  get unfinished(): (typeof UNFINISHED)[keyof typeof UNFINISHED] | undefined {
-    return this.checkout
-      ? Object.entries(UNFINISHED).find(([file]) => existsSync(join(this.worktree.gitDir, file)))?.[1]
-      : undefined;
+  async unfinished(): Promise<Unfinished | undefined> {
+    return this.checkout ? readUnfinished(this.checkout, this.worktree.gitDir) : undefined;
   }
 
   dirt(): Promise<Dirt> {
@@ -118,7 +109,7 @@ export class Survey {
   }
 
   async #hasCommits(): Promise<boolean> {
-    return this.unfinished !== undefined || (await this.landing()) === "unlanded";
+    return (await this.unfinished()) !== undefined || (await this.landing()) === "unlanded";
   }
 
   /** Looking at every file is most of what a list of worktrees costs, so this looks at as few as will do. */

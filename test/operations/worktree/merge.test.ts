@@ -298,6 +298,28 @@ describe("across processes", () => {
   });
 });
 
+describe.each(["files", "reftable"])("with refs in the %s format", (format) => {
+  test.for(["cherry-pick", "revert"])("a %s that has stopped halfway is not merged", async (command, { skip }) => {
+    const { scene, shop } = await openShop({ git: false });
+    await scene.exec("git", ["init"], { env: { ...scene.env, GIT_DEFAULT_REF_FORMAT: format } });
+    skip(format === "reftable" && !existsSync(join(scene.cwd, ".git/reftable")), "It came with git 2.45.");
+    await shop.commit({ "a.txt": "start" });
+    const agent = await shop.start("a");
+    const commits = [await agent.commit({ "a.txt": "one" }), await agent.commit({ "new.txt": "new" })];
+    await agent.commit({ "a.txt": "two" });
+    const refused = () => failsWith(agent.call("merge"), "refused", `A ${command} has stopped halfway`);
+
+    await expect(agent.git(command, commits[0])).rejects.toThrow("CONFLICT");
+    agent.write("a.txt", "resolved");
+    await refused();
+    await agent.git("reset", "--hard");
+    await expect(agent.git(command, ...commits)).rejects.toThrow("CONFLICT");
+    await agent.commit({ "a.txt": "resolved" });
+    await agent.call("diff");
+    await refused();
+  });
+});
+
 describe("a fast-forward that git gives up halfway", () => {
   const FILES = { "a.txt": "changed", "new.txt": "new", "src/b.txt": "é".repeat(50_000) };
 
