@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { type Block, line } from "../../core/document.ts";
 import { reportError } from "../../core/errors.ts";
@@ -6,9 +7,10 @@ import { defaulted } from "../../core/schema.ts";
 import { counted } from "../../core/text.ts";
 import { holdsWorktree, WORKTREE_STATES } from "../../core/worktree.ts";
 import { readStanding } from "../../worktree/feedback.ts";
+import type { Survey } from "../../worktree/survey.ts";
 import { defineOperation } from "../operation.ts";
 import { isBusy, type Job } from "./job.ts";
-import { jobsFor, onlySessionField } from "./listing.ts";
+import { jobsFor, onlySessionField, sharedOverviews } from "./listing.ts";
 import { keptBlocks, keptSchema } from "./summary.ts";
 import { reasonToKeep, remove } from "./tidy.ts";
 
@@ -42,9 +44,14 @@ export default defineOperation({
   examples: ["cleanup", "cleanup --mode clean_safe"],
   async run({ session, mode }, context) {
     const worktrees: z.output<typeof row>[] = [];
-    for (const job of jobsFor(context, session)) {
+    const clean = mode === "clean_safe";
+    const shared = sharedOverviews();
+    for (const [job, listed] of jobsFor(context, session).map((job) => [job, job.worktree] as const)) {
+      // A removal goes by git's facts at that moment, as does a worktree that another process has changed meanwhile.
+      const survey = (): Promise<Survey> =>
+        clean || !isDeepStrictEqual(job.worktree, listed) ? job.survey() : job.survey(shared);
       const verdict = await job
-        .exclusively(() => judge(job, mode === "clean_safe"))
+        .exclusively(() => judge(job, clean, survey))
         .catch((error): Verdict => ({ action: "failed", reason: reportError(error).message }));
       const { path, branch, state } = job.worktree;
       worktrees.push({ session: job.name, id: job.id, path, branch, state, ...verdict });
@@ -70,7 +77,7 @@ export default defineOperation({
   },
 });
 
-async function judge(job: Job, clean: boolean): Promise<Verdict> {
+async function judge(job: Job, clean: boolean, takeSurvey: () => Promise<Survey>): Promise<Verdict> {
   const { worktree, repo } = job;
   const action = clean ? "removed" : "would remove";
   if (!holdsWorktree(worktree)) return { action: "removed", reason: "it was removed before" };
@@ -82,7 +89,7 @@ async function judge(job: Job, clean: boolean): Promise<Verdict> {
   const { pr } = worktree;
   const now = pr?.state === "open" ? await readStanding(repo, pr).catch(() => null) : null;
   if (pr && now?.state === "merged") job.update({ pr: { ...pr, state: now.state, head: now.head } });
-  const survey = await job.survey();
+  const survey = await takeSurvey();
   if (!isBusy(job.session)) job.update({ state: await survey.state(false) });
   const reason = await reasonToKeep(job, survey);
   if (reason) return { action: "kept", reason };

@@ -63,7 +63,7 @@ export class Job {
   }
 
   /** Git's facts as they are now. Refuses a worktree that paneward has removed. */
-  async survey(): Promise<Survey> {
+  async survey(overviewOf = Overview.read): Promise<Survey> {
     const { worktree } = this;
     if (worktree.removedAt !== undefined) {
       const undo = worktree.state === "dismissed" && worktree.recoveryRef;
@@ -76,7 +76,7 @@ export class Job {
     if (!existsSync(this.repo.folder)) {
       throw new PanewardError("not_found", `The repository ${this.repo.folder} has been moved or deleted.`);
     }
-    return new Survey(await Overview.read(this.repo), worktree);
+    return new Survey(await overviewOf(this.repo), worktree);
   }
 
   /** Keeps every other process from changing this worktree while `work` runs. It must not resume the session. */
