@@ -48,6 +48,11 @@ export class Inbox {
     );
   }
 
+  /** The requests that were posted at `time` or later, oldest first. */
+  since(sessionId: string, time: number): Request[] {
+    return this.#select("session_id = ? AND created_at >= ? ORDER BY id", sessionId, time);
+  }
+
   mark(request: Pick<Request, "id" | "sessionId">, status: RequestStatus, reason: string | null = null): void {
     this.#db.run("UPDATE requests SET status = ?, reason = ? WHERE id = ?", status, reason, request.id);
     this.#changed(request.sessionId);

@@ -1,7 +1,9 @@
 import type { AgentContext, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
+import { line } from "../../core/document.ts";
 import { PanewardError } from "../../core/errors.ts";
 import type { JournalEvent } from "../../core/events.ts";
 import type { Prompt } from "../../core/prompt.ts";
+import type { Request } from "../../core/request.ts";
 import { isLive, type Session } from "../../core/session.ts";
 import { invoke } from "../../operations/invoke.ts";
 import type { Context } from "../../operations/operation.ts";
@@ -11,6 +13,8 @@ import { promptBlocks } from "../../render/prompt.ts";
 import { callContext } from "../call-context.ts";
 import { putToClient } from "./asking.ts";
 import { aside, blocksUpdate, updatesOf } from "./updates.ts";
+
+const NOT_YOURS = "This comes from somebody else's message, so it must be answered outside this client.";
 
 export interface Opening {
   /** The client's name for it. */
@@ -24,6 +28,10 @@ export interface Opening {
 }
 
 interface Turn {
+  text: string;
+  startedAt: number;
+  /** The last message that the agent read was typed in its pane. */
+  takenOver?: boolean;
   cancelled: boolean;
   /** Ends the wait for the job, where a prompt is left for the client's next message. */
   handBack: AbortController;
@@ -60,7 +68,7 @@ export class Thread {
 
   async prompt(text: string): Promise<StopReason> {
     if (this.#turn) throw new PanewardError("refused", "A turn is running.", "Wait for it, or cancel it.");
-    const turn: Turn = { cancelled: false, handBack: new AbortController(), sent: false };
+    const turn: Turn = { text, startedAt: Date.now(), cancelled: false, handBack: new AbortController(), sent: false };
     this.#turn = turn;
     try {
       const session = await this.#send(text);
@@ -89,6 +97,13 @@ export class Thread {
     turn.cancelled = true;
     this.#withdraw();
     if (!turn.sent) return;
+    const [own] = this.#requestsOf(turn);
+    if (own?.intent.kind === "message" && own.status !== "delivered") {
+      // One that is in the harness's own queue cannot be taken back.
+      const { inbox } = this.#surface.store;
+      if (own.status === "held" || own.status === "pending") inbox.mark(own, "refused", "It was cancelled.");
+      return turn.handBack.abort();
+    }
     await invoke("interrupt", { session: this.#sessionId }, this.#context()).finally(() => turn.handBack.abort());
   }
 
@@ -120,11 +135,11 @@ export class Thread {
     for (const event of this.#surface.store.journal.each({ sessionId: session.id, after: this.#after })) {
       this.#after = event.seq;
       if (turn && event.type === "turn_end") turn.failure = event.outcome === "failed" ? event.error : undefined;
+      if (turn && event.type === "user") turn.takenOver = event.typedInPane;
       if (!turn || !isEcho(event)) for (const update of updatesOf(event, session)) this.#update(update);
     }
     const { prompt } = session;
     if (this.#asking?.promptId !== prompt?.id) this.#withdraw();
-    // Outside its own turn a client is asked nothing: one that approves all would approve what somebody else began.
     if (turn?.sent && !turn.cancelled && prompt && prompt.audience !== "paneward" && !this.#asking) {
       void this.#ask(turn, session, prompt);
     }
@@ -133,10 +148,31 @@ export class Thread {
   async #ask(turn: Turn, session: Session, prompt: Prompt): Promise<void> {
     const withdraw = new AbortController();
     this.#asking = { promptId: prompt.id, withdraw };
+    // A client that approves all would approve what somebody else began, so it only sees such a prompt, and waits on.
+    if (prompt.kind !== "dialog" && !this.#leads(turn)) {
+      this.#update(blocksUpdate([line(NOT_YOURS, "attention"), ...promptBlocks(prompt, session.name)]));
+      return;
+    }
     const answered = await putToClient(this.#context(), session, prompt, { ...this.#opening, signal: withdraw.signal });
     if (answered || withdraw.signal.aborted) return;
     this.#update(blocksUpdate(promptBlocks(prompt, session.name)));
     turn.handBack.abort();
+  }
+
+  /** The request that carries the client's words, then those that people and models have posted since. */
+  #requestsOf({ text, startedAt }: Turn): Request[] {
+    const all = this.#sessionId ? this.#surface.store.inbox.since(this.#sessionId, startedAt) : [];
+    const requests = all.filter(({ by }) => by !== "paneward");
+    // As a task or an answer they are reworded, and then come first.
+    const own = requests.findIndex(({ intent }) => intent.kind === "message" && intent.text === text);
+    return requests.slice(Math.max(0, own));
+  }
+
+  /** Whether the last message that the agent read is the client's. */
+  #leads(turn: Turn): boolean {
+    const [own, ...later] = this.#requestsOf(turn);
+    const overtaken = later.some(({ intent, status }) => intent.kind === "message" && status === "delivered");
+    return own?.status === "delivered" && !overtaken && !turn.takenOver;
   }
 
   #withdraw(): void {

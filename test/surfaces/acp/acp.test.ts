@@ -121,6 +121,41 @@ test("a permission that is answered elsewhere is withdrawn, and one from somebod
   expect(requests).toHaveLength(1);
 });
 
+test("a client that approves all is asked only about what follows its own message", async () => {
+  const asked = [];
+  const onPermission = ({ params }) => {
+    asked.push(params.toolCall.title);
+    return { outcome: { outcome: "selected", optionId: "approve" } };
+  };
+  const { prompt, text, cancel } = await editor({ onPermission });
+  const shown = () => text().split("somebody else's message").length - 1;
+  scene.model.on("their work", runWithPermission("touch theirs"));
+  await job.send("their work");
+  await job.prompt("permission");
+
+  const regretted = prompt("never mind");
+  await expect.poll(() => shown() + asked.length).toBe(1);
+  expect(asked).toEqual([]);
+  await cancel();
+  expect(await regretted).toEqual({ stopReason: "cancelled" });
+  expect([job.stored.prompt?.kind, scene.store.inbox.open(job.stored.id)]).toEqual(["permission", []]);
+
+  const mine = held(say("Mine is done."));
+  scene.model.on("my work", runWithPermission("touch mine"), mine);
+  scene.model.on("later work", runWithPermission("touch later"));
+  const turn = prompt("my work");
+  await expect.poll(shown).toBe(2);
+  await job.acc("reject");
+  await scene.model.reached(mine);
+  await job.acc("send", "later work");
+  mine.release();
+  await job.prompt("permission");
+  await job.acc("reject");
+  await turn;
+  expect(asked).toEqual(["touch mine"]);
+  expect(["theirs", "mine", "later"].map((file) => scene.read(file))).toEqual([undefined, "", undefined]);
+});
+
 test("a worker cannot drive its own session through it", async () => {
   const { prompt } = await editor({ env: { [SESSION_VARIABLE]: job.stored.id } });
   await expect(prompt("hello")).rejects.toThrow("cannot drive its own session");
