@@ -66,8 +66,14 @@ export async function runSandboxed(source: string, bridge: Bridge, signal: Abort
         .then(() => (over ? undefined : bridge.call(message.name, message.input)))
         .then(
           (value) => reply({ value }),
-          (error) => reply({ error: reportError(error) }),
-        );
+          (thrown) => {
+            const error = reportError(thrown);
+            // Its code has ended, so most likely an `await` is missing and nothing would tell of this.
+            if (ending && !over) bridge.log(`acc.${message.name}() failed after the script's end: ${error.message}`);
+            reply({ error });
+          },
+        )
+        .catch(fail);
     }
   };
   const post = vm.newFunction("post", (text) => {

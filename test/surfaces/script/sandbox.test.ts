@@ -39,6 +39,13 @@ test("a failed call can be caught, and otherwise ends the script with its code a
   });
 });
 
+test.each(["acc.refuse()", "[1].forEach(async () => { await acc.refuse() })"])(
+  "the failure of %s is told",
+  async (code) => {
+    expect((await run(code)).logged).toEqual(["acc.refuse() failed after the script's end: Not yours."]);
+  },
+);
+
 test("a call that was not awaited is seen through", async () => {
   let done = false;
   const slow = async () => {
