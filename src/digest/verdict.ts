@@ -30,7 +30,9 @@ export function standingOf(
   const { name, prompt, unattended: run } = session;
   const stoppedForGood = session.state === "ended" && !session.crashed;
   if (prompt && prompt.audience !== "paneward" && !stoppedForGood) {
-    return { verdict: "awaiting", reason: AWAITED[prompt.kind], next: `status -s ${name}` };
+    // A run that stops at a limit leaves its prompt waiting.
+    const reason = [finish?.reason, AWAITED[prompt.kind]].filter(Boolean).join(" ");
+    return { verdict: "awaiting", reason, next: `status -s ${name}` };
   }
   if (run?.goal?.unconfirmed.length && !run.ending) {
     return { verdict: "awaiting", reason: "Its checks need confirming.", next: `goal status ${name}` };

@@ -51,8 +51,11 @@ export function addCallback(
 /** For a session at rest, the job that counts is its last one, so that the callback fires at once. */
 function jobStart(store: Store, sessionId: string): number {
   const { state, prompt } = store.sessions.get(sessionId);
-  const atRest = state === "ended" || ((state === "idle" || state === "suspended") && !prompt);
-  return atRest ? (store.journal.last(sessionId, "user")?.seq ?? 0) : store.journal.head();
+  const last = (type: "user" | "prompt" | "finished"): number => store.journal.last(sessionId, type)?.seq ?? 0;
+  // A run that stops at a limit is over, and yet leaves its prompt waiting.
+  const goesOn = prompt !== null && last("prompt") > last("finished");
+  const atRest = state === "ended" || ((state === "idle" || state === "suspended") && !goesOn);
+  return atRest ? last("user") : store.journal.head();
 }
 
 /** How many sessions have a callback that is yet to be posted. */

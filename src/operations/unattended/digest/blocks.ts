@@ -34,7 +34,7 @@ export function digestBlocks(digest: SessionDigest, shown = 20): Block[] {
     ...latest("Failed", failures),
     ...latest("Decided", digest.decisions),
     ["Earlier", older > 0 ? `${older} more failed or decided; see: acc events -s ${name}` : ""],
-    ["Cost", formatCost(digest.cost)],
+    ["Cost", digest.cost.responses > 0 ? formatCost(digest.cost) : ""],
     ["Last words", oneLine(lastWords ?? "", 30 * shown)],
   ];
   return [

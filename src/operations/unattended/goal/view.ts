@@ -119,7 +119,7 @@ export function goalBlocks(view: GoalView): Block[] {
     ["Promise", view.promise],
     ...checks.required.map((command): [string, string] => ["Required check", command]),
     ...checks.added.map((command): [string, string] => ["Check", command]),
-    ["Cost", view.budgetUsd === null ? cost : `${cost} of ${formatUsd(view.budgetUsd)}`],
+    ["Cost", view.budgetUsd === null ? view.cost.responses > 0 && cost : `${cost} of ${formatUsd(view.budgetUsd)}`],
     ["Time limit", !view.ending && view.deadline !== null && formatTime(view.deadline)],
     ["Session", view.sessionState],
   ];
