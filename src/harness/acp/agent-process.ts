@@ -2,7 +2,13 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { type ClientApp, type ClientConnection, type ClientContext, ndJsonStream } from "@agentclientprotocol/sdk";
+import {
+  type ClientApp,
+  type ClientConnection,
+  type ClientContext,
+  MessageTooLargeError,
+  ndJsonStream,
+} from "@agentclientprotocol/sdk";
 import type { Environment } from "../../core/session.ts";
 
 const KEPT_CHARACTERS = 8000;
@@ -28,7 +34,8 @@ export class AgentProcess {
     this.ended = new Promise((resolve) => {
       child.on("error", (error) => resolve(`could not be started (${error.message})`));
       child.on("exit", (code, signal) => {
-        const end = (): void => resolve(signal ? `was killed by ${signal}` : `exited with code ${code}`);
+        const end = (): void =>
+          resolve(this.#hangUp ?? (signal ? `was killed by ${signal}` : `exited with code ${code}`));
         // Its last words may still be on their way, but a child of its own may also keep the pipe open.
         child.on("close", end);
         setTimeout(end, LEAVING_MS).unref();
@@ -44,6 +51,12 @@ export class AgentProcess {
 
   get connected(): boolean {
     return !this.#connection.signal.aborted;
+  }
+
+  /** Why the connection was closed from this side, if that is what ended it. */
+  get #hangUp(): string | undefined {
+    const { reason } = this.#connection.signal;
+    return reason instanceof MessageTooLargeError ? `sent a message that is too large (${reason.message})` : undefined;
   }
 
   /** The end of its standard error. */

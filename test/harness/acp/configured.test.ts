@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { linkFiles } from "../../../src/harness/acp/link.ts";
 import { EXIT } from "../../conformance/cast.ts";
 import { enterUntil, typeInPane } from "../../conformance/person.ts";
+import { openReceiver } from "../../operations/callbacks/receiver.ts";
 import { sharedScene } from "../../rig/index.ts";
 
 const command = [process.execPath, join(import.meta.dirname, "puppet.mjs")];
@@ -56,6 +57,10 @@ test("delegated file access stays inside the folder, whatever links lead out of 
     (await request(job, `fs/${verb}_text_file`, { path: `${scene.cwd}/${path}`, ...more }))();
 
   expect(await use("read", "alias", { line: 2, limit: 1 })).toEqual({ content: "two\n" });
+  scene.write("zeros.bin", "\0".repeat(6 * 2 ** 20));
+  expect(await use("read", "zeros.bin")).toEqual({ error: expect.stringContaining("too large to send as text") });
+  scene.write("long.txt", "x".repeat(16 * 2 ** 20 + 1));
+  expect(await use("read", "long.txt")).toEqual({ error: expect.stringContaining("is over 16 MB") });
   await use("write", "new/deep.txt", { content: "made" });
   expect(scene.read("new/deep.txt")).toBe("made");
 
@@ -129,6 +134,34 @@ test("acceptEdits grants plain edits in the folder once each, and asks about the
     await job.prompt("permission");
     await job.acc("reject");
   }
+});
+
+test("an agent that is cut off for a message past the protocol's limit is reported so", async () => {
+  const job = await launch();
+  await job.send(JSON.stringify({ say: "x", times: 33 * 2 ** 20 }));
+  expect((await job.event("ended")).lastLines).toContain("sent a message that is too large");
+});
+
+test("a run that stops at its time limit while a prompt waits counts as over, and shows no cost that it never had", async () => {
+  const job = await launch();
+  const task = JSON.stringify({
+    method: "session/request_permission",
+    params: permission("execute", { command: "ls" }),
+  });
+  await scene.acc("launch", "--resume", job.name, "--time-limit", "1h", task);
+  await job.prompt("permission");
+  const mark = job.mark();
+  scene.store.sessions.update(job.stored.id, ({ unattended }) => ({
+    unattended: { ...unattended, deadline: Date.now() },
+  }));
+  await job.event("finished", mark);
+
+  const { url, posts } = await openReceiver();
+  expect(await job.json("callback", url)).toMatchObject({ due: true });
+  await expect.poll(() => posts[0]?.body.message).toContain("Stopped at the time limit");
+  const { stdout } = await job.acc("digest");
+  expect(stdout).toMatch(/awaiting\. Stopped at the time limit.* It asks for a permission/);
+  expect(stdout).not.toContain("Cost");
 });
 
 test("an agent that dies is reported with its last lines, and a message resumes it without its history again", async () => {

@@ -26,7 +26,10 @@ agent()
       process.exit(3);
     }
     const result = step.method && client.request(step.method, { sessionId, ...step.params });
-    await say(client, step.say ?? JSON.stringify(await result.catch(({ message }) => ({ error: message }))));
+    await say(
+      client,
+      step.say?.repeat(step.times ?? 1) ?? JSON.stringify(await result.catch(({ message }) => ({ error: message }))),
+    );
     return { stopReason: "end_turn" };
   })
   .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)));

@@ -1,8 +1,15 @@
 import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { type ReadTextFileRequest, RequestError, type WriteTextFileRequest } from "@agentclientprotocol/sdk";
+import {
+  DEFAULT_MAX_MESSAGE_BYTES,
+  type ReadTextFileRequest,
+  RequestError,
+  type WriteTextFileRequest,
+} from "@agentclientprotocol/sdk";
 
 const MAX_READ_MB = 16;
+/** Room for the response around the text. */
+const ENVELOPE_BYTES = 1024;
 
 /** Where a path really leads, if that is inside the folder. The file need not exist. */
 export function placeInside(folder: string, path: string): string | undefined {
@@ -18,7 +25,12 @@ export function readInside(folder: string, { path, line, limit }: ReadTextFileRe
   if (size > MAX_READ_MB * 2 ** 20) throw RequestError.invalidParams(undefined, `${path} is over ${MAX_READ_MB} MB.`);
   const start = Math.max((line ?? 1) - 1, 0);
   const lines = readFileSync(file, "utf8").split(/(?<=\n)/);
-  return lines.slice(start, start + (limit ?? lines.length)).join("");
+  const text = lines.slice(start, start + (limit ?? lines.length)).join("");
+  // A byte of a binary file takes up to six in JSON, and an agent hangs up on a message that is too long.
+  if (Buffer.byteLength(JSON.stringify(text)) > DEFAULT_MAX_MESSAGE_BYTES - ENVELOPE_BYTES) {
+    throw RequestError.invalidParams(undefined, `${path} is too large to send as text.`);
+  }
+  return text;
 }
 
 export function writeInside(folder: string, { path, content }: WriteTextFileRequest): void {
