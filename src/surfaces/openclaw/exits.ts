@@ -23,8 +23,9 @@ export async function exitFrom(store: Store, route: Route, id: string, exit: () 
 }
 
 /** Whether the event is an exit that this conversation asked for. Ask once for each event. */
-export function takeAskedExit(store: Store, { type, sessionId }: JournalEvent, route: Route): boolean {
+export function takeAskedExit(store: Store, { type, sessionId }: JournalEvent, route?: Route): boolean {
   if (type !== "ended" && type !== "suspended") return false;
   const asker = askers(store).get(sessionId);
-  return askers(store).delete(sessionId) && asker === conversationOf(route);
+  askers(store).delete(sessionId);
+  return route !== undefined && asker === conversationOf(route);
 }

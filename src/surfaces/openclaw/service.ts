@@ -98,7 +98,7 @@ export class Service {
             plugin.inBackground(autoAnswer(plugin, session, prompt, this.#stopping.signal));
           }
         }
-        if (!route || takeAskedExit(plugin.store, event, route)) return [];
+        if (takeAskedExit(plugin.store, event, route) || !route) return [];
         return letterAbout(event, session, route) ?? [];
       });
     });

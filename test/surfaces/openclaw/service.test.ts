@@ -87,6 +87,13 @@ test("a chat is told once of a stop: by the reply if it asked, and else by the s
   expect(await stop("here", "42")).toMatch(/had ended already/);
   store.journal.append(id, { type: "ended", reason: "It died after a resume." });
   await hears(/It died/);
+
+  const unrouted = storeSession(store, { name: "unrouted" });
+  await stop("unrouted", "42");
+  await expect.poll(() => store.records("chat-cursor").get("journal")).toBe(store.journal.head());
+  store.sessions.update(unrouted.id, { origin: fields.origin });
+  store.journal.append(unrouted.id, { type: "ended", reason: "It was followed, then killed." });
+  await hears(/then killed/);
 });
 
 test("a form that OpenClaw's model does not answer is handed back to the watcher", async () => {
