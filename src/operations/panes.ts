@@ -8,6 +8,7 @@ import { memories } from "../watcher/memory.ts";
 import { installRuntime } from "../watcher/runtime.ts";
 import type { Context } from "./operation.ts";
 import type { Program } from "./programs.ts";
+import { ensureWatcher } from "./revive.ts";
 
 const LOCATIONS = /^(PATH|HOME|TMPDIR|XDG_\w+|PANEWARD_CONFIG)$/;
 /** These describe the launcher's terminal, not the pane's. The screen readers need colour. */
@@ -34,12 +35,22 @@ export function environmentFor({ caller, store }: Context, harness: Harness, ses
   };
 }
 
+function hasRoom({ store, settings }: Context): boolean {
+  return LIVE_STATES.reduce((sum, state) => sum + store.sessions.count(state), 0) < settings.maxSessions;
+}
+
+/** A session that a reboot killed is stored as live until something looks at it. At the limit, this does. */
+export async function reclaimRoom(context: Context): Promise<void> {
+  if (hasRoom(context)) return;
+  await Promise.allSettled(context.store.sessions.live().map((session) => ensureWatcher(context, session)));
+}
+
 /** For use in the transaction that makes a session live. */
-export function assertRoom({ store, settings }: Context): void {
-  if (LIVE_STATES.reduce((sum, state) => sum + store.sessions.count(state), 0) < settings.maxSessions) return;
+export function assertRoom(context: Context): void {
+  if (hasRoom(context)) return;
   throw new PanewardError(
     "refused",
-    `The limit of ${counted(settings.maxSessions, "running session")} has been reached.`,
+    `The limit of ${counted(context.settings.maxSessions, "running session")} has been reached.`,
     "Stop or suspend one, or raise the setting maxSessions.",
   );
 }

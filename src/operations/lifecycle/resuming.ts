@@ -7,15 +7,16 @@ import { Ledger } from "../../watcher/ledger.ts";
 import { startLock } from "../../watcher/locks.ts";
 import { LAUNCH_STEPS } from "../launch-steps.ts";
 import type { Context } from "../operation.ts";
-import { assertRoom, environmentFor, openPane } from "../panes.ts";
+import { assertRoom, environmentFor, openPane, reclaimRoom } from "../panes.ts";
 import { assertCan, harnessNamed, requireProgram } from "../programs.ts";
 import { hasStarted } from "../revive.ts";
 import { freeName } from "../sessions/names.ts";
 import { startWatcher } from "../watchers.ts";
 
 /** Gives a session without a pane a new one, on the same conversation, with its model, effort and mode. */
-export function resumeSession(context: Context, id: string, change: Partial<Session> = {}): Promise<Session> {
+export async function resumeSession(context: Context, id: string, change: Partial<Session> = {}): Promise<Session> {
   const { store } = context;
+  await reclaimRoom(context);
   return store.locks.holding(startLock(id), async () => {
     const resting = store.sessions.get(id);
     if (isLive(resting)) return resting;

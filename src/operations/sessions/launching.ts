@@ -13,7 +13,7 @@ import { startLock } from "../../watcher/locks.ts";
 import { type LaunchStep, type StepResult, withInstructions } from "../launch-step.ts";
 import { LAUNCH_STEPS, stepFields } from "../launch-steps.ts";
 import type { Context } from "../operation.ts";
-import { assertRoom, locationsIn, openPane } from "../panes.ts";
+import { assertRoom, locationsIn, openPane, reclaimRoom } from "../panes.ts";
 import { harnessNamed, requireProgram } from "../programs.ts";
 import { callingWorker } from "../resolve.ts";
 import { awaitReady, awaitReceipt, checkMessage, type Receipt, submit } from "../submit.ts";
@@ -61,6 +61,7 @@ export async function launchSession(
   const { id } = draft;
   const results: StepResult[] = [];
 
+  await reclaimRoom(context);
   const request = await store.locks.holding(startLock(id), async () => {
     reserve(context, draft, input.name !== undefined);
     let posted: ReturnType<typeof store.inbox.post> | undefined;
@@ -130,7 +131,11 @@ function originOf(context: Context): Origin {
   const parent = callingWorker(context);
   const depth = parent ? parent.origin.depth + 1 : 0;
   if (depth > MAX_NESTING) {
-    throw new PanewardError("refused", `Workers may be nested ${MAX_NESTING} deep, and this one would be deeper.`);
+    throw new PanewardError(
+      "refused",
+      `Workers may be nested ${MAX_NESTING} deep, and this one would be deeper.`,
+      "Do the work in this session.",
+    );
   }
   return {
     role: role === "orchestrator" ? role : "person",

@@ -43,12 +43,23 @@ test("without tmux, the launch says so and leaves nothing", async () => {
 });
 
 test("a name in use, and a session past the limit, are refused", async () => {
-  const { add, call, dir } = desk({ maxSessions: 1 });
+  const { add, call, dir, store } = desk({ maxSessions: 1 });
   install(dir);
   add({ name: "taken" });
   await expect(call("launch", { task: "go", name: "TAKEN" })).rejects.toThrow(/exists already/);
-  add({ state: "idle" });
+  onTestFinished(store.locks.take(watcherLock(add({ state: "idle" }).id)));
   await expect(call("launch", { task: "go" })).rejects.toThrow(/limit of 1 running session has/);
+});
+
+test.each([
+  ["launch", { task: "go", worktree: "off" }],
+  ["send", { session: "asleep", text: "go" }],
+])("a session that is only stored as running does not count against a %s", async (verb, input) => {
+  const { add, call, dir } = desk({ maxSessions: 1 });
+  install(dir);
+  add({ name: "asleep", harness: "claude-code", cwd: dir, conversationId: "c1", locations: { PATH: dir, HOME: dir } });
+  add({ state: "starting" });
+  await expect(call(verb, input)).rejects.toThrow("tmux is not installed");
 });
 
 test("a worker cannot nest without end, nor give a child rights that it lacks", async () => {
