@@ -49,7 +49,7 @@ export function findSession({ store }: Context, reference: string): Session | un
   if (!wanted) throw new PanewardError("usage", "The session's name is empty.", "See the names with: acc list");
   const named = store.sessions.named(wanted);
   if (named) return named;
-  const matches = store.sessions.withIdPrefix(wanted.toLowerCase(), CHOICES_SHOWN);
+  const matches = store.sessions.withIdPrefix(wanted.toLowerCase(), CHOICES_SHOWN + 1);
   if (matches.length > 1) throw ambiguous(`Several sessions have an id that starts with ${wanted}.`, matches);
   return matches[0] ?? store.sessions.withConversation(wanted);
 }
@@ -78,7 +78,7 @@ export function assertMayDrive(context: Context, session: Session): void {
 
 function soleSession({ store }: Context): Session {
   for (const states of [LIVE_STATES, ["suspended"] as const, ["ended"] as const]) {
-    const sessions = store.sessions.inStates([...states], { limit: CHOICES_SHOWN });
+    const sessions = store.sessions.inStates([...states], { limit: CHOICES_SHOWN + 1 });
     if (sessions.length > 1) throw ambiguous("Which session?", sessions);
     if (sessions[0]) return sessions[0];
   }
@@ -87,5 +87,6 @@ function soleSession({ store }: Context): Session {
 
 function ambiguous(question: string, sessions: Session[]): PanewardError {
   const choices = sessions.slice(0, CHOICES_SHOWN).map(({ name, id, state }) => `  ${name} (${id}, ${state})`);
+  if (sessions.length > CHOICES_SHOWN) choices.push("  … and more");
   return new PanewardError("usage", [question, ...choices].join("\n"), "Name one with -s NAME.");
 }

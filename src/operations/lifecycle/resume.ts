@@ -49,7 +49,16 @@ export default defineOperation({
     const ids =
       (isLast ? undefined : listings(context).get(reader)) ??
       (await recent()).map(({ id, sessionId }) => sessionId ?? id);
-    const id = ids[isLast ? 0 : Number(which) - 1];
+    // A session may be named after an issue's number.
+    const named = context.store.sessions.named(which.trim());
+    const id = ids[isLast ? 0 : Number(which) - 1] ?? named?.id;
+    if (named && id !== named.id) {
+      throw new PanewardError(
+        "usage",
+        `"${named.name}" is a session's name, and also means another conversation in the list.`,
+        `Give the id: ${named.id} for that session, or ${id} for the other.`,
+      );
+    }
     if (!id)
       throw new PanewardError("not_found", `There is no conversation ${which}.`, "See the recent ones: acc resume");
     return reopen(context, await findPast(context, id, harness), choices);

@@ -7,6 +7,7 @@ import { counted, formatTime } from "../../core/text.ts";
 import { describeRun } from "../../core/unattended.ts";
 import type { Price } from "../../core/usage.ts";
 import { awaitsDecision } from "../../core/worktree.ts";
+import { clippedCode } from "../../render/clip.ts";
 import { promptBlocks } from "../../render/prompt.ts";
 import { taskBlocks } from "../../render/tool-call.ts";
 import type { Store } from "../../store/store.ts";
@@ -22,6 +23,8 @@ export const standingSchema = z.lazy(() =>
     durationMs: z.number(),
     /** Why its last turn failed, if it did. */
     failure: z.nullable(z.string()),
+    /** What its pane showed last, if the harness failed or died. */
+    lastLines: z.nullable(z.string()),
     usage: z.object({
       ...costShape(),
       byModel: z.array(z.object({ model: z.string(), ...costShape() })),
@@ -53,6 +56,7 @@ export async function standingOf(store: Store, session: Session): Promise<Standi
     ...viewOf(session),
     durationMs: (isLive(session) ? Date.now() : session.updatedAt) - session.createdAt,
     failure: failureOf(store, session),
+    lastLines: (session.state === "ended" && store.journal.last(id, "ended")?.lastLines) || null,
     usage: {
       ...costOf(totals),
       byModel: totals.map((total) => ({ model: total.model, ...costOf([total]) })),
@@ -113,6 +117,7 @@ export function presentStanding(standing: Standing): Block[] {
   return [
     line(`${stateSentence({ name, state })}${until}.${reason ? ` ${reason}` : ""}`, "heading"),
     ...(standing.failure ? [line(`Its job failed: ${standing.failure}`, "bad")] : []),
+    ...(standing.lastLines ? clippedCode(standing.lastLines) : []),
     { kind: "fields", rows: rows.filter((row): row is [string, string] => Boolean(row[1])) },
     ...(standing.tasks.length > 0 ? taskBlocks(standing.tasks) : []),
     ...(prompt ? promptBlocks(prompt, name) : (standing.decision ?? [])),

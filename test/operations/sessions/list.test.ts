@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import wait from "../../../src/operations/sessions/wait.ts";
 import { desk } from "../calling.ts";
 
 test("sessions that need someone come first, and old ones are counted", async () => {
@@ -28,4 +29,33 @@ test("a job that failed says so in the list and the status, until it is told som
   expect([(await call("list")).sessions[0].needs, (await call("status")).failure]).toEqual(["failed", "No credit."]);
   store.journal.append(id, { type: "user", text: "Again" });
   expect((await call("status")).failure).toBeNull();
+});
+
+test("whoever waits for a harness that dies gets its last lines, until it is resumed", async () => {
+  const { add, call, store } = desk();
+  const { id } = add({ state: "ended", crashed: true });
+  store.journal.append(id, { type: "ended", reason: "It exited.", lastLines: "Out of memory" });
+  expect(wait.present(await call("wait"))).toContainEqual(expect.objectContaining({ text: "Out of memory" }));
+  store.sessions.update(id, { state: "suspended" });
+  expect((await call("status")).lastLines).toBeNull();
+});
+
+test("a list to choose from says so when it is cut short", async () => {
+  const { add, call } = desk();
+  for (let count = 0; count < 20; count++) add();
+  await expect(call("status")).rejects.toThrow(/suspended\)$/);
+  add();
+  await expect(call("status")).rejects.toThrow(/and more$/);
+});
+
+test.each(["1", "last"])("`resume %s` does not guess between a session of that name and the list", async (name) => {
+  const { add, call, store } = desk();
+  const named = add({ name, state: "ended" });
+  await expect(call("resume", { which: name })).rejects.toThrow(`${name} never started.`);
+  const other = add({ name: "other", harness: "claude-code" });
+  store.journal.append(other.id, { type: "user", text: "Hello" });
+  await expect(call("resume", { which: name })).rejects.toMatchObject({
+    code: "usage",
+    hint: expect.stringMatching(`${named.id}.*${other.id}`),
+  });
 });
