@@ -1,6 +1,8 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { PanewardError } from "../core/errors.ts";
 import { type Git, SUBMODULE_MODE } from "./git.ts";
+import { statOf } from "./paths.ts";
 
 /** Folders that a package manager or a tool fills again by itself. */
 const REGENERATED = new Set(["node_modules", "__pycache__", ".gradle", ".next", ".nuxt", ".turbo", ".tox"]);
@@ -55,6 +57,10 @@ export async function readUnversioned(git: Git): Promise<Unversioned> {
 /** The files at or under `path` that were written since provisioning, and that `source` has no equal of. */
 export function writtenSince(top: string, path: string, readyAt: number, source: string): string[] {
   const full = join(top, path);
+  if (path.includes("\ufffd") && !statOf(top, path)) {
+    const message = `The worktree stays, because the name of ${full} is not UTF-8, so the file cannot be kept.`;
+    throw new PanewardError("refused", message, "Rename or delete it, then try again.");
+  }
   const stat = lstatSync(full);
   if (stat.isDirectory()) {
     const names = readdirSync(full);

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import * as z from "zod/mini";
 import { type Block, line } from "../../core/document.ts";
 import { formatAge } from "../../core/duration.ts";
@@ -40,11 +39,13 @@ export default defineOperation({
     }
     const before = olderThan === undefined ? undefined : Date.now() - parseSpan(olderThan);
     const jobs = jobsFor(context, session, 0).filter(
-      ({ repo, worktree }) => existsSync(repo.folder) && (!before || (worktree.removedAt ?? Infinity) < before),
+      ({ worktree }) => !before || (worktree.removedAt ?? Infinity) < before,
     );
     const kept: Row[] = [];
     for (const [repository, ofRepository] of Map.groupBy(jobs, ({ repo }) => repo.folder)) {
       const repo = new Git(repository, context.caller.env);
+      // What it kept has gone with it.
+      if (!(await repo.ask(["rev-parse", "--git-dir"]))) continue;
       const keepingsOf = await readKeepings(repo);
       for (const job of ofRepository) {
         const { branch, state, removedAt = null } = job.worktree;

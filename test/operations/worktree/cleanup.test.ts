@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Scene } from "../../rig/index.ts";
@@ -129,6 +129,15 @@ describe("cleanup", () => {
     expect(scene.read(join(kept.folder, "inner/work.txt"))).toBe("work");
   });
 
+  test.runIf(process.platform === "linux")("names an ignored file that it cannot keep, and leaves it", async () => {
+    const { shop } = await openShop();
+    const agent = await shop.start("a");
+    const latin1 = Buffer.concat([Buffer.from(agent.worktree.path), Buffer.from("/café.log", "latin1")]);
+    writeFileSync(latin1, "result");
+    await failsWith(agent.call("discard"), "refused", "is not UTF-8");
+    expect(existsSync(latin1)).toBe(true);
+  });
+
   test("that git turns down is `cleanup failed`, and can be run again", async () => {
     const { scene, shop } = await openShop();
     const agent = await shop.start("a");
@@ -248,4 +257,7 @@ test("what was kept is listed, and goes only when a person says which", async ()
   expect(await scene.git("for-each-ref", "--format=%(refname)", "refs/paneward")).toBe(stays.ref);
   expect([gone.folder, stays.folder].map(existsSync)).toEqual([false, true]);
   await failsWith(old.call("discard", { undo: true }), "not_found", "Nothing that was discarded");
+
+  rmSync(join(scene.cwd, ".git"), { recursive: true });
+  expect((await shop.call("kept")).kept).toEqual([]);
 });
