@@ -40,7 +40,7 @@ export default defineOperation({
     session: onlySessionField,
     mode: defaulted("`preview_safe` says what would go, and `clean_safe` removes it.", z.enum(MODES), "preview_safe"),
   }),
-  output: z.object({ mode: z.enum(MODES), worktrees: z.array(row) }),
+  output: z.object({ ok: z.boolean(), mode: z.enum(MODES), worktrees: z.array(row) }),
   examples: ["cleanup", "cleanup --mode clean_safe"],
   async run({ session, mode }, context) {
     const worktrees: z.output<typeof row>[] = [];
@@ -56,7 +56,7 @@ export default defineOperation({
       const { path, branch, state } = job.worktree;
       worktrees.push({ session: job.name, id: job.id, path, branch, state, ...verdict });
     }
-    return { mode, worktrees };
+    return { ok: worktrees.every(({ action }) => action !== "failed"), mode, worktrees };
   },
   present({ worktrees }) {
     if (worktrees.length === 0) return [line("There are no worktrees.")];

@@ -144,6 +144,7 @@ describe("cleanup", () => {
     const lock = join(scene.cwd, `.git/refs/heads/${agent.worktree.branch}.lock`);
     scene.write(lock, "");
     expect([(await agent.cleanup()).action, await agent.state()]).toEqual(["failed", "cleanup failed"]);
+    expect((await scene.attempt("cleanup", "--mode", "clean_safe")).exitCode).toBe(1);
     rmSync(lock);
     expect(await agent.cleanup()).toMatchObject({ action: "removed", state: "no change" });
   });
