@@ -1,11 +1,13 @@
 import type { Typist } from "../../core/harness.ts";
 import type { Composer } from "../shared/composer.ts";
-import { findInputBox } from "./input-box.ts";
+import { findInputBox, type ShownBox } from "./input-box.ts";
 import { emptyField } from "./keys.ts";
 import type { Log } from "./log.ts";
 import { disarm } from "./message-text.ts";
 
 const UNSTASH_MS = 2000;
+const RESTASH_MS = 500;
+const UNSTASH_TRIES = 3;
 
 export function composerOf(log: Log): Composer {
   return {
@@ -41,9 +43,13 @@ export async function stashDraft(typist: Typist): Promise<boolean> {
 export async function unstashDraft(typist: Typist): Promise<void> {
   const box = () => findInputBox(typist.screen);
   const over = () => typist.reading.state === "waiting" || box()?.draft;
-  await typist.within(UNSTASH_MS, () => over() || box()?.remarks.includes("draft stashed"));
-  const shown = box();
-  if (over() || !shown?.remarks.includes("draft stashed")) return;
-  await typist.pressIfShown(shown.marker, "C-s");
-  await typist.within(UNSTASH_MS, over);
+  const stashed = () => (!over() && box()?.remarks.includes("draft stashed") ? box() : null);
+  await typist.within(UNSTASH_MS, () => over() || stashed());
+  let shown: ShownBox | null | undefined = stashed();
+  // Just after a dialog has closed, the key can be dropped, or the draft can show and go back into the stash.
+  for (let tries = 0; shown && tries < UNSTASH_TRIES; tries++) {
+    await typist.pressIfShown(shown.marker, "C-s");
+    await typist.within(UNSTASH_MS, over);
+    shown = await typist.within(RESTASH_MS, stashed);
+  }
 }
