@@ -24,7 +24,9 @@ function press({ job }: Player, ...strokes: (string[] | number)[]) {
 export function see(player: Player, kind: FaultKind, text: string | RegExp) {
   return player.until(kind, `the pane to show ${text}`, async () => {
     const screen = await player.job.screen();
-    if (typeof text === "string" ? squash(screen).includes(squash(text)) : text.test(screen)) return true;
+    // A text that wraps in OpenCode's input box has a bar before each row.
+    if (typeof text === "string" ? squash(screen.replaceAll("┃", "")).includes(squash(text)) : text.test(screen))
+      return true;
     await sleep(150);
   });
 }

@@ -49,10 +49,14 @@ const stage: Stage = {
 };
 
 function perform(act: Act, request: ModelRequest): Part[][] {
-  const told = [request.system, ...request.userTexts].join("\n");
+  // Claude Code may add its reminders to a tool's result.
+  const told = [request.system, ...request.userTexts, ...request.toolResults.map(({ text }) => text)].join("\n");
   const history = JSON.stringify(request.body.messages);
-  const pathOf = (path: string) =>
-    resolve(lastMatch(told, /Primary working directory: (.+?)(?: \(was .*\))?$/gm) ?? ".", path);
+  const pathOf = (path: string): string => {
+    const folder = lastMatch(told, /Primary working directory: (.+?)(?: \(was .*\))?$/gm);
+    if (!folder) throw new Error("Claude Code named no working directory.");
+    return resolve(folder, path);
+  };
   // Claude Code changes no file that it has not read.
   const change = (name: string, file_path: string, input: object) => [
     ...(existsSync(file_path) && !history.includes(JSON.stringify({ file_path }).slice(1, -1))
