@@ -50,6 +50,8 @@ export function lifecycle(cast: Cast) {
   });
 
   cast.testWith("resume", "conversationList")("continue takes up a folder's newest conversation", async () => {
+    // A launch in a subfolder would leave it to a person to trust the whole repository.
+    await cast.shared();
     const cwd = join(scene.cwd, "continued");
     mkdirSync(cwd);
     const job = await cast.fresh("default", "--cwd", cwd);
@@ -60,8 +62,11 @@ export function lifecycle(cast: Cast) {
     expect((await scene.acc("resume", "--harness", harness.id, "--json")).stdout).toContain(conversationId);
 
     const text = cast.cue(say("Carrying on."));
-    await scene.acc("continue", "--cwd", cwd, "--name", "continued", "--permission-mode", "default", text);
-    const continued = scene.session("continued");
+    // Two who take it up at once get one session.
+    const flags = ["--cwd", cwd, "--permission-mode", "default"];
+    const both = await Promise.all([scene.json("continue", ...flags, text), scene.json("continue", ...flags)]);
+    expect(both[1].session.id).toBe(both[0].session.id);
+    const continued = scene.session(both[0].session.name);
     await continued.finished("Carrying on.");
     expect((await scene.model.heard(text)).assistantTexts).toContain("Ready.");
     expect(said(continued)).toEqual(["Carrying on."]);

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { PanewardError } from "../../core/errors.ts";
 import { isLive, isWider, type Session } from "../../core/session.ts";
@@ -38,7 +39,17 @@ export async function findPast(context: Context, reference: string, harness?: st
 }
 
 /** Goes on with an earlier conversation: in its own session if it has one and no fork is wanted, else in a new one. */
-export async function reopen(context: Context, past: Past, { fork, rewind, ...input }: ReopenInput): Promise<Launched> {
+export function reopen(context: Context, past: Past, input: ReopenInput): Promise<Launched> {
+  const { store } = context;
+  if (past.sessionId || past.open || input.fork) return takeUp(context, past, input);
+  // It does not show as open until its harness is up, so two callers at once would each give it a session.
+  return store.locks.holding(`conversation-${hash("sha256", past.id)}`, () => {
+    const session = store.sessions.withConversation(past.id);
+    return takeUp(context, session ? pastOf(session) : past, input);
+  });
+}
+
+async function takeUp(context: Context, past: Past, { fork, rewind, ...input }: ReopenInput): Promise<Launched> {
   const { store } = context;
   const harness = await harnessNamed(context, past.harness);
   if (input.harness && (await harnessNamed(context, input.harness)).id !== harness.id) {
