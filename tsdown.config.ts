@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { defineConfig, type UserConfig } from "tsdown";
+import { defineConfig, type TsdownPlugin, type UserConfig } from "tsdown";
 
 /** Watchers run from a copy of the bundle that is named by this id, so an upgrade cannot change one under them. */
 function writeBuildId({ outDir }: { outDir: string }): void {
@@ -11,6 +11,20 @@ function writeBuildId({ outDir }: { outDir: string }): void {
   }
   writeFileSync(join(outDir, "build-id"), hash.digest("hex").slice(0, 16));
 }
+
+/**
+ * Gives the protocol SDKs a copy of zod of their own. They use all of it, and a shared copy would make every command
+ * build twice as many kinds of schema as it starts.
+ */
+const ownZodForSdks: TsdownPlugin = {
+  name: "own-zod-for-sdks",
+  async resolveId(source, importer = "") {
+    if (!/@(modelcontext|agentclient)protocol|\?sdk$/.test(importer)) return null;
+    const { id = "" } = (await this.resolve(source, importer.replace(/\?sdk$/, ""))) ?? {};
+    return /node_modules.zod\b/.test(id) ? `${id}?sdk` : null;
+  },
+  load: (id) => (id.endsWith("?sdk") ? readFileSync(id.replace(/\?sdk$/, ""), "utf8") : null),
+};
 
 const shared: UserConfig = {
   platform: "node",
@@ -29,6 +43,7 @@ export default defineConfig([
   {
     ...shared,
     entry: { acc: "src/surfaces/cli/main.ts" },
+    plugins: [ownZodForSdks],
     // Shared code may then stay in the entry's file.
     inputOptions: { preserveEntrySignatures: false },
     // `diff` builds each of its kinds as it loads, used or not.
