@@ -42,6 +42,15 @@ test("a global install from git that npm would leave dangling says which flag it
   await expect(install).rejects.toThrow("npm install --global --install-links URL");
 });
 
+test("the plugin loads with no gateway around it, as the benchmark needs", async () => {
+  const { stdout } = await scene.exec(process.execPath, [
+    "-p",
+    "typeof require(process.argv[1]).register",
+    join(ROOT, "dist/plugin.cjs"),
+  ]);
+  expect(stdout).toBe("function");
+});
+
 test.for(["20.20.2", "24.15.0"])("on Node %s, acc says in one line what it needs", async (version) => {
   const pretend = `Object.defineProperty(process.versions, "node", { value: "${version}" }); require(process.argv[1])`;
   const { exitCode, stderr } = await scene.exec(process.execPath, ["-e", pretend, ACC], { reject: false });

@@ -17,12 +17,10 @@ export class Plugin {
   readonly host: Host;
   /** How to run `openclaw`: the way that this gateway was run. */
   readonly hostCommand: string[] = [process.execPath, ...process.argv.slice(1, 2)];
-  readonly #hostConfigFile: string;
   #store: Store | undefined;
 
-  constructor(host: Host, hostConfigFile: string) {
+  constructor(host: Host) {
     this.host = host;
-    this.#hostConfigFile = hostConfigFile;
   }
 
   /** Opened when first used: the host also registers plugins only to list them. */
@@ -41,9 +39,10 @@ export class Plugin {
   }
 
   /** Lets the shell and the watchers go by the plugin's config too, for as long as the host's has the plugin on. */
-  publishSettings(): void {
+  async publishSettings(): Promise<void> {
     this.store.records("settings").set("plugin", this.host.pluginConfig ?? {});
-    this.store.records("settings").set("host-config", this.#hostConfigFile);
+    const { resolveConfigPath } = await import("openclaw/plugin-sdk/state-paths");
+    this.store.records("settings").set("host-config", resolveConfigPath());
   }
 
   context(caller: Caller = { role: "paneward", env: process.env }, options: ContextOptions = {}): Context {

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import { resolveConfigPath } from "openclaw/plugin-sdk/state-paths";
 import type { Host } from "./host.ts";
 import { onCommand, onMessage, onStopWord } from "./inbound/listen.ts";
 import { SLASH_COMMANDS } from "./inbound/slash-commands.ts";
@@ -12,7 +11,7 @@ import { TOOLS } from "./tools/specs.ts";
 import { toolOf } from "./tools/tool.ts";
 
 export function register(host: Host): void {
-  const plugin = new Plugin(host, resolveConfigPath());
+  const plugin = new Plugin(host);
 
   for (const [name, { description }] of Object.entries(SLASH_COMMANDS)) {
     // The scope is what limits a command to owners; the host's `requireAuth` admits anyone on an allow-list.
@@ -57,7 +56,7 @@ export function register(host: Host): void {
 
 /** `openclaw acc …` is `acc …`. The words are taken as typed, before the host has read any as its own. */
 async function runAcc(plugin: Plugin, name: string): Promise<void> {
-  plugin.publishSettings();
+  await plugin.publishSettings();
   const words = process.argv.slice(process.argv.indexOf(name, 2) + 1);
   const acc = join(plugin.host.rootDir, "bin/acc.cjs");
   const { exitCode } = await execa(process.execPath, [acc, ...words], { stdio: "inherit", reject: false });

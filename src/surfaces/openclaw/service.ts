@@ -56,7 +56,7 @@ export class Service {
     this.#outbox = new Outbox(plugin.store, this.#send, (message) => plugin.host.logger.warn(message));
     this.#wakes = new Wakes(plugin, this.#outbox, this.#stopping.signal);
     this.#wakes.advance();
-    plugin.publishSettings();
+    plugin.inBackground(plugin.publishSettings());
     announceUpdate(plugin, plugin.host.version);
     this.#ticker = setInterval(() => plugin.inBackground(this.#tick()), TICK_MS);
     // After a reboot, the sessions that it ended are noticed at once.

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { Plugin } from "../../../../src/surfaces/openclaw/plugin.ts";
 import { openScene, ROOT } from "../../../rig/index.ts";
@@ -8,12 +7,11 @@ export async function openPlugin(pluginConfig = {}, runtime = {}) {
   const scene = await openScene();
   for (const [name, value] of Object.entries(scene.env)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
-  scene.write("openclaw.json", "{}");
   const host = {
     rootDir: ROOT,
     pluginConfig: { autoUpdate: false, ...pluginConfig },
     logger: { warn: () => {} },
     runtime,
   };
-  return { store: scene.store, plugin: new Plugin(host, join(scene.cwd, "openclaw.json")) };
+  return { store: scene.store, plugin: new Plugin(host) };
 }
