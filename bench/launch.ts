@@ -8,7 +8,7 @@ import { ROOT } from "../test/rig/programs.ts";
 import { median, ms, type Row } from "./row.ts";
 import { launchSubject, newMark, type Subject } from "./subject.ts";
 
-const RUNS = 9;
+const RUNS = 15;
 const CROWD = 10;
 
 export async function launchRows(subject: Subject): Promise<Row[]> {
@@ -29,7 +29,7 @@ async function launchRow({ scene, job }: Subject, size: string): Promise<Row> {
     whole.push(performance.now() - start);
     await (await launching).acc("stop");
   }
-  const overhead = median(whole) - median(own);
+  const overhead = median(whole.map((took, run) => took - own[run]));
   return {
     what: `${job.stored.harness}: launch, over the harness's own start`,
     size,
