@@ -38,6 +38,7 @@ class ClaudeCodeDriver implements Driver {
   #asked: Knowledge["asked"];
   /** The dialogs in sight are paneward's own doing, and no prompt for anyone. */
   #rewinding = false;
+  #sending = false;
 
   constructor(worker: Worker, cursor: LogCursor | null) {
     this.#log = new Log(worker, cursor);
@@ -67,6 +68,7 @@ class ClaudeCodeDriver implements Driver {
       transcript: log.transcript?.state,
       pending: log.pending().map(withPlanOnDisk),
       asked: this.#asked,
+      sending: this.#sending,
       launched: this.#launched,
       now,
     });
@@ -100,8 +102,13 @@ class ClaudeCodeDriver implements Driver {
     rmSync(marker);
   }
 
-  send(typist: Typist, text: string): Promise<Delivery> {
-    return sendMessage(typist, this.#composer, text);
+  async send(typist: Typist, text: string): Promise<Delivery> {
+    this.#sending = true;
+    try {
+      return await sendMessage(typist, this.#composer, text);
+    } finally {
+      this.#sending = false;
+    }
   }
 
   async answer(typist: Typist, prompt: PromptContent, answer: Answer): Promise<void> {

@@ -26,6 +26,8 @@ export interface Knowledge {
   pending: ToolUse[];
   /** The last prompt that was read, and the `statusUpdatedAt` of the wait that it was up in. */
   asked?: { key: string; prompt: PromptContent; during: number | undefined };
+  /** A message is on its way in, and sets a draft aside by itself. */
+  sending?: boolean;
   /** The folders that may be trusted without asking. */
   launched: string[];
   now: number;
@@ -93,7 +95,7 @@ function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMay
       return { state: "waiting", prompt: permissionPrompt(dialog, undefined), key, evidence };
     }
   }
-  if (box?.draft && !logMayLag) {
+  if (box?.draft && !logMayLag && !known.sending) {
     const text = "Claude Code has a question, and shows it once the draft in its input box is out of the way.";
     const prompt: PromptContent = { kind: "dialog", text, options: ["Set the draft aside"] };
     return { state: "waiting", prompt, key: BEHIND_A_DRAFT, evidence };

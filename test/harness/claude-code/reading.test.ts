@@ -177,3 +177,12 @@ test("a permission beside a half-drawn side pane is not read yet", () => {
   const rows = screen.lines.map((line) => (/ \d\. /.test(line) ? `${line.padEnd(99)}  │` : line));
   expect(readMoment(screenOf(rows), known).state).toBe("unknown");
 });
+
+test("nobody is asked to move a draft that a message is about to move", () => {
+  const rule = "─".repeat(60);
+  const screen = screenOf(["Waiting for permission…", "", rule, "❯\u00a0half a thought", rule]);
+  const live = { status: "waiting", waitingFor: "permission prompt", statusUpdatedAt: 0 };
+  const known = { live, pending: [], launched: [], now: LATER };
+  expect(readMoment(screen, known).prompt.options).toEqual(["Set the draft aside"]);
+  expect(readMoment(screen, { ...known, sending: true }).state).toBe("working");
+});
