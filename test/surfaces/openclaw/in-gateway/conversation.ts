@@ -23,6 +23,7 @@ export function conversation(gateway: Gateway) {
 
     await chat.say(`/acc launch —name greet —worktree ask ${task}`).hears("Which tone?");
     expect((await model.heard("don't shout")).userTexts.join()).toContain(task);
+    gateway.ponder();
     await chat.say("/acc 2, 9").hears("names option 9");
     const first = await chat.say("/acc 2, “brisk, kind”").offered("Revise");
     await model.heard("brisk, kind");

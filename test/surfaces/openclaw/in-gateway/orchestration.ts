@@ -76,6 +76,7 @@ export function orchestration(gateway: Gateway) {
 
     expect((await chat.say("Purge the logs").offered("Approve")).text).toMatch(/It deletes data.*Delete logs/s);
     await orchestrator.heard("only they can approve it");
+    gateway.ponder();
     await chat.say("Approve").hears("Old logs were removed.");
     expect(chat.transcript).toMatch(/purge finished\nOld logs were removed\.$/);
     expect(scene.session("purge").events("settled")).toMatchObject([{ by: "person" }]);
