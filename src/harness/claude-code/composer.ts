@@ -6,7 +6,8 @@ import type { Log } from "./log.ts";
 import { disarm } from "./message-text.ts";
 
 const UNSTASH_MS = 2000;
-const RESTASH_MS = 500;
+/** Once a dialog has closed, Claude Code may bring the draft that was in its way back by itself. */
+const RETURN_MS = 500;
 const UNSTASH_TRIES = 3;
 
 export function composerOf(log: Log): Composer {
@@ -39,6 +40,12 @@ export async function stashDraft(typist: Typist): Promise<boolean> {
   return typist.pressIfShown(box.marker, "C-s");
 }
 
+/** Gives a stashed draft the time to come back by itself, so that it does not land among our words. */
+export async function letStashSettle(typist: Typist): Promise<void> {
+  const box = () => findInputBox(typist.screen);
+  if (box()?.remarks.includes("draft stashed")) await typist.within(RETURN_MS, () => box()?.draft !== "");
+}
+
 /** Returns once the draft is back, or a dialog has opened and may have swallowed the key. */
 export async function unstashDraft(typist: Typist): Promise<void> {
   const box = () => findInputBox(typist.screen);
@@ -46,10 +53,10 @@ export async function unstashDraft(typist: Typist): Promise<void> {
   const stashed = () => (!over() && box()?.remarks.includes("draft stashed") ? box() : null);
   await typist.within(UNSTASH_MS, () => over() || stashed());
   let shown: ShownBox | null | undefined = stashed();
-  // Just after a dialog has closed, the key can be dropped, or the draft can show and go back into the stash.
+  // A key that crosses the draft's own return stashes it again.
   for (let tries = 0; shown && tries < UNSTASH_TRIES; tries++) {
     await typist.pressIfShown(shown.marker, "C-s");
     await typist.within(UNSTASH_MS, over);
-    shown = await typist.within(RESTASH_MS, stashed);
+    shown = await typist.within(RETURN_MS, stashed);
   }
 }

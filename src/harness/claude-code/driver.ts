@@ -5,7 +5,7 @@ import type { ReviewTarget } from "../../core/request.ts";
 import type { Screen } from "../../core/terminal.ts";
 import { type Composer, holdsOnly, restoreDraft, runCommand, sendMessage } from "../shared/composer.ts";
 import { giveAnswer } from "./answers.ts";
-import { composerOf, emptyBox, stashDraft, unstashDraft } from "./composer.ts";
+import { composerOf, emptyBox, letStashSettle, stashDraft, unstashDraft } from "./composer.ts";
 import { DialogHand } from "./dialog-hand.ts";
 import { forkMarker } from "./files.ts";
 import { findInputBox } from "./input-box.ts";
@@ -105,6 +105,7 @@ class ClaudeCodeDriver implements Driver {
   async send(typist: Typist, text: string): Promise<Delivery> {
     this.#sending = true;
     try {
+      await letStashSettle(typist);
       return await sendMessage(typist, this.#composer, text);
     } finally {
       this.#sending = false;

@@ -180,7 +180,8 @@ async function enter(typist: Typist, composer: Composer, entry: Entry): Promise<
   }
 
   async function makeRoom(full: InputBox): Promise<Delivery | undefined> {
-    if (progress.stage !== "aside") {
+    // The draft that was set aside may have come back by itself.
+    if (progress.stage !== "aside" && full.draft !== progress.draft) {
       // Anything but our own words means that a person typed among them, and only they can sort that out.
       if (!whole.includes(shown(full.draft))) return DRAFT_IN_THE_WAY;
       await composer.clear(typist, full);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { unstashDraft } from "../../../src/harness/claude-code/composer.ts";
+import { letStashSettle, unstashDraft } from "../../../src/harness/claude-code/composer.ts";
 
 const RULE = "─".repeat(60);
 const STASHED = ["    draft stashed", RULE, "❯\u00a0", RULE];
@@ -12,6 +12,7 @@ function paneWith(...effects: string[][][]) {
   const typist = {
     reading: { state: "idle" },
     keys: 0,
+    willShow: (...screens: string[][]) => coming.push(...screens),
     pressIfShown: async () => {
       coming = effects[typist.keys++] ?? [];
     },
@@ -36,3 +37,10 @@ test.each([
     expect([pane.keys, pane.screen.lines]).toEqual([keys, lines]);
   },
 );
+
+test("a message waits for a stashed draft that is about to come back by itself", async () => {
+  const pane = paneWith();
+  pane.willShow(BACK);
+  await letStashSettle(pane);
+  expect([pane.keys, pane.screen.lines]).toEqual([0, BACK]);
+});
