@@ -1,6 +1,6 @@
 import type { Typist } from "../../core/harness.ts";
 import type { Composer } from "../shared/composer.ts";
-import { findInputBox, type ShownBox } from "./input-box.ts";
+import { findInputBox, hasStash, type ShownBox } from "./input-box.ts";
 import { emptyField } from "./keys.ts";
 import type { Log } from "./log.ts";
 import { disarm } from "./message-text.ts";
@@ -36,21 +36,21 @@ export function emptyBox(typist: Typist): Promise<void> {
 /** Claude Code brings the draft back after the next message. It has room for one, and would overwrite that. */
 export async function stashDraft(typist: Typist): Promise<boolean> {
   const box = findInputBox(typist.screen);
-  if (!box || box.draft === "!" || box.remarks.includes("draft stashed")) return false;
+  if (!box || box.draft === "!" || hasStash(box)) return false;
   return typist.pressIfShown(box.marker, "C-s");
 }
 
 /** Gives a stashed draft the time to come back by itself, so that it does not land among our words. */
 export async function letStashSettle(typist: Typist): Promise<void> {
   const box = () => findInputBox(typist.screen);
-  if (box()?.remarks.includes("draft stashed")) await typist.within(RETURN_MS, () => box()?.draft !== "");
+  if (hasStash(box())) await typist.within(RETURN_MS, () => box()?.draft !== "");
 }
 
 /** Returns once the draft is back, or a dialog has opened and may have swallowed the key. */
 export async function unstashDraft(typist: Typist): Promise<void> {
   const box = () => findInputBox(typist.screen);
   const over = () => typist.reading.state === "waiting" || box()?.draft;
-  const stashed = () => (!over() && box()?.remarks.includes("draft stashed") ? box() : null);
+  const stashed = () => (!over() && hasStash(box()) ? box() : null);
   await typist.within(UNSTASH_MS, () => over() || stashed());
   let shown: ShownBox | null | undefined = stashed();
   // A key that crosses the draft's own return stashes it again.

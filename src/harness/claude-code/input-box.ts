@@ -49,6 +49,11 @@ export function findInputBox({ lines, styled }: Screen): ShownBox | null {
   };
 }
 
+/** Whether Claude Code says that it keeps a draft in its stash. */
+export function hasStash(box: ShownBox | null): boolean {
+  return box?.remarks.includes("draft stashed") ?? false;
+}
+
 /** Placeholders and suggestions are dim, except for the cursor on their first letter. */
 function typedText(runs: Run[]): string {
   return textOf(runs.filter(({ dim, reverse }, index) => !dim && !(reverse && runs[index + 1]?.dim)));

@@ -2,7 +2,7 @@ import type { Typist } from "../../core/harness.ts";
 import { type Composer, runCommand } from "../shared/composer.ts";
 import { emptyBox } from "./composer.ts";
 import { readDialog } from "./dialog.ts";
-import { findInputBox } from "./input-box.ts";
+import { findInputBox, hasStash } from "./input-box.ts";
 import { refusal } from "./keys.ts";
 import { isSlashCommand } from "./message-text.ts";
 import { withoutSidePane } from "./side-pane.ts";
@@ -17,7 +17,7 @@ export async function rewind(typist: Typist, composer: Composer, turns: number):
   const dialog = () => (box() ? undefined : readDialog(typist.screen.lines));
   const focused = () => dialog()?.focusLine?.replace(/^ *❯ +/, "");
   const empty = () => !!dialog()?.hint && dialog()?.body.some((line) => /Nothing to rewind/.test(line));
-  if (box()?.draft || box()?.remarks.includes("draft stashed")) {
+  if (box()?.draft || hasStash(box())) {
     throw refusal("Someone's draft is in the pane's input box, and a rewind would overwrite it.");
   }
 

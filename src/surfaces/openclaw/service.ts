@@ -16,7 +16,6 @@ import { routeOf } from "./routes.ts";
 import { announceUpdate, offerUpdate } from "./updates.ts";
 
 const TICK_MS = 60_000;
-const PAGE = 500;
 
 /** The plugin's one long-lived part: it follows the journal into chats, wakes the orchestrator and runs the tick. */
 export class Service {
@@ -73,7 +72,7 @@ export class Service {
     const cursors = store.records<number>("chat-cursor");
     // A first start leaves the past alone.
     if (cursors.get("journal") === undefined) cursors.set("journal", store.journal.head());
-    const { events, more } = store.journal.page({ after: cursors.get("journal"), limit: PAGE });
+    const { events, more } = store.journal.page({ after: cursors.get("journal") });
     const last = events.at(-1);
     if (!last) return;
     this.#outbox.post(() => {
