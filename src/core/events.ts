@@ -40,8 +40,11 @@ export type EventBody =
   | { type: "prompt"; prompt: Prompt }
   /** A prompt that was put to the orchestrator is now the person's. */
   | { type: "escalated"; prompt: Prompt; reason: string }
-  /** `answer` is in words for a person, and is `REJECTED` for a rejection and nothing else. */
-  | { type: "settled"; promptId: string; by: Decider | "pane"; answer: string }
+  /**
+   * `answer` is in words for a person, and is `REJECTED` for a rejection and nothing else.
+   * `dropped`: no answer is known, and the words say why the prompt is gone.
+   */
+  | { type: "settled"; promptId: string; by: Decider | "pane"; answer: string; dropped?: true }
   /** The job is at rest: the turn is over, and no prompt, subagent or loop will carry it on. */
   | { type: "finished"; outcome: TurnOutcome; result: string; reason?: string }
   | { type: "paused"; until: number | null }

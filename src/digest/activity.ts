@@ -53,7 +53,8 @@ export function activityIn(events: Iterable<EventBody>, before: Iterable<EventBo
       }
     } else if (event.type === "settled") {
       const asked = take(event.promptId);
-      if (event.by === "paneward" && asked?.type === "prompt" && asked.prompt.audience === "paneward") {
+      const decided = event.by === "paneward" && !event.dropped;
+      if (decided && asked?.type === "prompt" && asked.prompt.audience === "paneward") {
         keep(activity.decisions, `${subjectOf(asked.prompt)} → ${oneLine(event.answer)}`);
       }
     } else if ("blocks" in event && typeof event.data?.decision === "string") {

@@ -8,7 +8,7 @@ import { clippedCode } from "./clip.ts";
 import { promptBlocks } from "./prompt.ts";
 import { taskBlocks, toolCallBlocks } from "./tool-call.ts";
 
-const SETTLERS = { person: "", orchestrator: " by the orchestrator", paneward: " by paneward", pane: " in the pane" };
+const SETTLERS = { person: "", orchestrator: " by the orchestrator", paneward: " by paneward" };
 
 /**
  * What a reader of the stream sees of an event: nothing, where the next one says it better.
@@ -47,6 +47,8 @@ export function eventBlocks(event: EventBody, sessionName: string, above?: Event
         ...promptBlocks(event.prompt, sessionName),
       ];
     case "settled":
+      if (event.dropped) return [line(`No longer waiting: ${event.answer}`, "muted")];
+      if (event.by === "pane") return [line("Answered in the pane", "muted")];
       return [line(`Answered${SETTLERS[event.by]}: ${oneLine(event.answer, 300)}`, "muted")];
     case "finished": {
       const reason = event.reason ? `: ${event.reason}` : "";

@@ -1,3 +1,4 @@
+import type { EventOf } from "../core/events.ts";
 import type { Reading } from "../core/harness.ts";
 import type { Decider, Prompt, PromptContent } from "../core/prompt.ts";
 import type { Request } from "../core/request.ts";
@@ -13,6 +14,7 @@ import { type Sight, UNKNOWN_KEY, UNKNOWN_STILL_MS } from "./sight.ts";
 const SILENT_END_MS = 5000;
 /** An unknown screen that keeps turning into others is shown no more often than this. */
 const UNKNOWN_AGAIN_MS = 30_000;
+const GAVE_WAY = "gave way to another screen";
 
 type SettledReading = Exclude<Reading, { state: "unknown" | "failed" }>;
 
@@ -33,7 +35,7 @@ export function believe(ledger: Ledger, sight: Sight, now: number, attached = fa
   if (reading.state === "unknown" || reading.state === "failed") return undefined;
   const outdatedAt = attached ? undefined : unknownOutdatedAt(ledger, sight);
   if (outdatedAt && now < outdatedAt) return outdatedAt;
-  if (outdatedAt) ledger.commit(() => settlePrompt(ledger, "paneward", "gave way to another screen"));
+  if (outdatedAt) ledger.commit(() => dropPrompt(ledger, GAVE_WAY));
 
   const session = ledger.session();
   const busy = reading.state === "idle" && ledger.store.inbox.open(ledger.id).some(startsWork);
@@ -45,7 +47,7 @@ export function believe(ledger: Ledger, sight: Sight, now: number, attached = fa
 
   // A prompt from an earlier pane waits on until the conversation moves past it.
   const carried = session.prompt !== null && ledger.memory.promptKey === null;
-  if (carried && ledger.memory.active) ledger.commit(() => settlePrompt(ledger, "paneward", "closed by a message"));
+  if (carried && ledger.memory.active) ledger.commit(() => dropPrompt(ledger, "closed by a message"));
 
   const seen = stateOf(reading, ledger.memory, busy);
   const state = carried && !ledger.memory.active && seen === "idle" ? "waiting" : seen;
@@ -55,7 +57,9 @@ export function believe(ledger: Ledger, sight: Sight, now: number, attached = fa
   if (state !== session.state || key !== ledger.memory.promptKey || background !== session.background || finishes) {
     ledger.commit(() => {
       if (key !== ledger.memory.promptKey) {
-        settlePrompt(ledger, "pane", "answered in the pane");
+        // What was read off the screen alone may be the very prompt that the log now tells of.
+        if (key !== null && isUnlogged(ledger.session().prompt)) dropPrompt(ledger, GAVE_WAY);
+        else settlePrompt(ledger, "pane", "answered in the pane");
         if (reading.state === "waiting") raisePrompt(ledger, session, reading.prompt, reading.key);
       }
       const pausedUntil = state === "paused" ? (ledger.memory.limit?.resetsAt ?? null) : null;
@@ -83,12 +87,25 @@ function unknownOutdatedAt(ledger: Ledger, { reading, textSince }: Sight): numbe
   return Math.max(textSince + UNKNOWN_STILL_MS, evidence.time + UNKNOWN_AGAIN_MS);
 }
 
+function isUnlogged(prompt: Prompt | null): boolean {
+  return prompt?.kind === "dialog" || (prompt?.kind === "permission" && prompt.calls.length === 0);
+}
+
 /** Closes the session's prompt, if it has one. For use inside a commit. */
 export function settlePrompt(ledger: Ledger, by: Decider | "pane", answer: string): void {
+  closePrompt(ledger, { by, answer });
+}
+
+/** The same, where no answer is known to have been given. */
+export function dropPrompt(ledger: Ledger, why: string): void {
+  closePrompt(ledger, { by: "paneward", answer: why, dropped: true });
+}
+
+function closePrompt(ledger: Ledger, how: Pick<EventOf<"settled">, "by" | "answer" | "dropped">): void {
   const { prompt } = ledger.session();
   ledger.remember({ promptKey: null });
   if (!prompt) return;
-  ledger.emit({ type: "settled", promptId: prompt.id, by, answer });
+  ledger.emit({ type: "settled", promptId: prompt.id, ...how });
   ledger.update({ prompt: null, state: ledger.memory.ready ? "working" : "starting" });
 }
 

@@ -3,7 +3,7 @@ import { SESSION_VARIABLE } from "../core/session.ts";
 import type { Store } from "../store/store.ts";
 import { type Process, processTree } from "../system/processes.ts";
 import type { Snapshot } from "../tmux/pane.ts";
-import { settlePrompt } from "./belief.ts";
+import { dropPrompt } from "./belief.ts";
 import type { Ledger } from "./ledger.ts";
 
 export interface Ending {
@@ -51,8 +51,8 @@ export function recordEnding(ledger: Ledger, { into, reason, crashed = false, la
         ledger.mark(request, "pending", request.reason);
       } else ledger.mark(request, "refused", reason);
     }
-    if (!resumable) settlePrompt(ledger, "paneward", "dropped, as the session ended");
-    else if (ledger.session().prompt?.kind === "dialog") settlePrompt(ledger, "paneward", "closed with its pane");
+    if (!resumable) dropPrompt(ledger, "dropped, as the session ended");
+    else if (ledger.session().prompt?.kind === "dialog") dropPrompt(ledger, "closed with its pane");
     ledger.update({ state: into, reason, crashed, pane: null, watcherPid: null, background: null, pausedUntil: null });
     ledger.emit(into === "ended" ? { type: "ended", reason, lastLines } : { type: "suspended", reason });
   });

@@ -30,6 +30,14 @@ test("content is clipped at 40 lines or 1,500 characters, with a count of the re
   expect(tool({ kind: "command", command: "x".repeat(1600) })).toMatch(/│ x{1500}\n… 100 more characters$/);
 });
 
+test.for([
+  [{ by: "paneward", answer: "approved" }, "Answered by paneward: approved"],
+  [{ by: "pane", answer: "answered in the pane" }, "Answered in the pane"],
+  [{ by: "paneward", answer: "closed with its pane", dropped: true }, "No longer waiting: closed with its pane"],
+])("%o closes a prompt with: %s", ([how, words]) => {
+  expect(shown(eventBlocks({ type: "settled", promptId: "p1", ...how }, "job"))).toBe(words);
+});
+
 test("a task list shows each status", () => {
   const tasks = ["completed", "in_progress", "pending"].map((status) => ({ title: status, status }));
   expect(shown(eventBlocks({ type: "tasks", tasks }, "job"))).toBe("✓ completed\n▸ in_progress\n○ pending");

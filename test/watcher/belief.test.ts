@@ -85,6 +85,17 @@ test("a plan after its turn's end is announced once, and finishes no job", () =>
   ]);
 });
 
+test("a dialog that the log then shows to be a plan was answered by nobody", () => {
+  const { see, events } = watched();
+  see({ state: "waiting", key: "menu", prompt: { kind: "dialog", text: "Proceed?", options: ["Yes"] } });
+  see(plan("a"));
+  see(plan("b"));
+  expect(events("settled").map(({ by, dropped }) => [by, dropped])).toEqual([
+    ["paneward", true],
+    ["pane", undefined],
+  ]);
+});
+
 test("a compaction finishes no job", () => {
   const { log, see, events } = watched();
   log({ type: "compacted" }, ended);

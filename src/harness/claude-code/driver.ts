@@ -11,8 +11,9 @@ import { forkMarker } from "./files.ts";
 import { findInputBox } from "./input-box.ts";
 import { refusal } from "./keys.ts";
 import { Log, type LogCursor } from "./log.ts";
+import { Lookout } from "./lookout.ts";
 import { acceptEditsIfManual } from "./mode.ts";
-import { BEHIND_A_DRAFT, type Knowledge, LOG_LAG_MS, readMoment } from "./reading.ts";
+import { BEHIND_A_DRAFT, LOG_LAG_MS } from "./reading.ts";
 import type { ToolUse } from "./records.ts";
 import { rewind } from "./rewind.ts";
 import { PLAN_TOOL, words } from "./tool-calls.ts";
@@ -31,11 +32,11 @@ class ClaudeCodeDriver implements Driver {
   readonly #worker: Worker;
   readonly #log: Log;
   readonly #composer: Composer;
+  readonly #lookout = new Lookout();
   /** The prompt whose dialog is drawn, and from when it takes keys. */
   #drawn: { key: string; size: string; hearsAt: number } | null = null;
   /** The wait in which a draft was last in a dialog's way. */
   #draftDuring: number | undefined;
-  #asked: Knowledge["asked"];
   /** The dialogs in sight are paneward's own doing, and no prompt for anyone. */
   #rewinding = false;
   #sending = false;
@@ -63,17 +64,14 @@ class ClaudeCodeDriver implements Driver {
     if (this.#rewinding) return { state: "idle", evidence: ["paneward is rewinding"] };
     const log = this.#log;
     const now = Date.now();
-    const reading = readMoment(screen, {
+    const reading = this.#lookout.look(screen, {
       live: log.live,
       transcript: log.transcript?.state,
       pending: log.pending().map(withPlanOnDisk),
-      asked: this.#asked,
       sending: this.#sending,
       launched: this.#launched,
       now,
     });
-    if (reading.state === "waiting")
-      this.#asked = { key: reading.key, prompt: reading.prompt, during: log.live?.statusUpdatedAt };
     this.#timeDialog(screen, reading, now);
     return reading;
   }

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { Reading } from "../../core/harness.ts";
 import type { PromptContent } from "../../core/prompt.ts";
 import type { Screen } from "../../core/terminal.ts";
@@ -33,8 +34,18 @@ export interface Knowledge {
   now: number;
 }
 
+/** What a prompt was read from. */
+export interface Source {
+  /** The log has nothing on it yet, or never will. */
+  unlogged?: boolean;
+  /** A permission's dialog however it is wrapped, if its top is in sight. */
+  words?: string;
+}
+
+type Moment = Reading & Source;
+
 /** The live state says what kind of moment it is, the log what is asked, and the screen whether keys are taken. */
-export function readMoment(screen: Screen, known: Knowledge): Reading {
+export function readMoment(screen: Screen, known: Knowledge): Moment {
   const { live, transcript } = known;
   if (transcript?.failure) return { state: "failed", reason: NO_LOGIN, evidence: [`log: ${transcript.failure}`] };
   const box = findInputBox(screen);
@@ -55,7 +66,7 @@ export function readMoment(screen: Screen, known: Knowledge): Reading {
   return { state: "idle", background: live.status === "shell" ? "shell" : undefined, evidence };
 }
 
-function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMayLag: boolean, seen: string[]): Reading {
+function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMayLag: boolean, seen: string[]): Moment {
   const { live, asked } = known;
   const sameWait = asked?.during === live?.statusUpdatedAt;
   // A call from an earlier wait has been answered, though the log may not say so yet.
@@ -89,22 +100,25 @@ function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMay
     if (plan && isPlan) return asks(plan, { kind: "plan", plan: words(plan.input.plan) });
     const isPermission = !isPlan && dialog.rows[0]?.label.startsWith("Yes") && (!box || asksAboveBox(screen, box));
     const use = isPermission && callShownIn(dialog, pending);
-    if (use) return asks(use, permissionPrompt(dialog, use));
+    const inSight = squash(dialogText(dialog));
+    const shown = { words: dialog.clipped ? undefined : inSight };
+    if (use) return { ...asks(use, permissionPrompt(dialog, use)), ...shown };
     if (isPermission && !logMayLag) {
-      const key = `permission ${live.statusUpdatedAt} ${squash(dialog.body.join("")).slice(-60)}`;
-      return { state: "waiting", prompt: permissionPrompt(dialog, undefined), key, evidence };
+      const key = `permission ${live.statusUpdatedAt} ${hash("sha256", inSight)}`;
+      return { state: "waiting", prompt: permissionPrompt(dialog, undefined), key, evidence, unlogged: true, ...shown };
     }
   }
   if (box?.draft && !logMayLag && !known.sending) {
     const text = "Claude Code has a question, and shows it once the draft in its input box is out of the way.";
     const prompt: PromptContent = { kind: "dialog", text, options: ["Set the draft aside"] };
-    return { state: "waiting", prompt, key: BEHIND_A_DRAFT, evidence };
+    return { state: "waiting", prompt, key: BEHIND_A_DRAFT, evidence, unlogged: true };
   }
-  if (box || (live?.waitingFor !== "dialog open" && logMayLag)) return unknown;
+  const unlogged = live?.waitingFor !== "dialog open";
+  if (box || (unlogged && logMayLag)) return unknown;
   // Staying changes nothing: each action that cannot be checked is asked about.
   const index = optionsOf(dialog).indexOf("Stay in auto mode");
   const automatic = index < 0 ? undefined : ({ kind: "choose", index } as const);
-  return { ...otherDialog(dialog, String(live?.statusUpdatedAt)), automatic, evidence };
+  return { ...otherDialog(dialog, String(live?.statusUpdatedAt)), automatic, evidence, unlogged };
 }
 
 /** Only behind these two notices is a permission drawn. Above any other, there is just the conversation. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { PanewardError } from "../../core/errors.ts";
 import type { Harness, LaunchSpec } from "../../core/harness.ts";
 import { isLive, type Session } from "../../core/session.ts";
-import { settlePrompt } from "../../watcher/belief.ts";
+import { dropPrompt } from "../../watcher/belief.ts";
 import { Ledger } from "../../watcher/ledger.ts";
 import { startLock } from "../../watcher/locks.ts";
 import { LAUNCH_STEPS } from "../launch-steps.ts";
@@ -52,7 +52,7 @@ export async function resumeSession(context: Context, id: string, change: Partia
     const ledger = new Ledger(store, id);
     ledger.commit(() => {
       // Anyone else's prompt stays answerable, though the new pane does not show it.
-      if (resting.prompt?.audience === "paneward") settlePrompt(ledger, "paneward", "closed by the resume");
+      if (resting.prompt?.audience === "paneward") dropPrompt(ledger, "closed by the resume");
       if (resume?.fork && resume.conversationId === resting.conversationId) {
         ledger.emit({
           type: "notice",

@@ -1,5 +1,8 @@
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { LOG_LAG_MS } from "../../../src/harness/claude-code/reading.ts";
 import { timesTold } from "../../../src/rehearsal/model.ts";
 import {
   ask,
@@ -215,4 +218,33 @@ test("a held message that keeps a dialog back arrives once, and is not left in t
   expect(timesTold(await scene.model.heard("One more"), "half of a")).toBe(1);
   await job.acc("wait");
   expect(await job.screen()).not.toContain("❯\u00a0half");
+});
+
+test("a permission is announced once, though a slow disk holds up the live state", async () => {
+  const scene = await openScene({ harness: "claude-code" });
+  // Claude Code writes to a folder of its own, whose live state reaches the watcher's only while the disk keeps up.
+  const [own, watched] = [join(scene.home.root, "slow", ".claude"), join(scene.home.dir, ".claude")];
+  for (const dir of [join(own, "sessions"), join(watched, "projects")]) mkdirSync(dir, { recursive: true });
+  symlinkSync(join(watched, "projects"), join(own, "projects"));
+  cpSync(join(scene.home.dir, ".claude.json"), join(own, ".claude.json"));
+  const wrapper = join(own, "claude");
+  writeFileSync(wrapper, `#!/bin/sh\nCLAUDE_CONFIG_DIR='${own}' exec claude "$@"\n`, { mode: 0o755 });
+  scene.configure({ harnesses: { "claude-code": { command: [wrapper] } } });
+  const isLive = (path: string) => /(sessions|\/\d+\.json)$/.test(path);
+  const keepUp = () => cpSync(join(own, "sessions"), join(watched, "sessions"), { recursive: true, filter: isLive });
+  let disk = setInterval(keepUp, 20);
+  onTestFinished(() => clearInterval(disk));
+
+  scene.model.on("Build", plan("# Plan"), runWithPermission("touch built"));
+  const job = await scene.launch("Build", "--permission-mode", "plan", "--plan-approval", "ask");
+  await job.prompt("plan");
+  await sleep(LOG_LAG_MS);
+  clearInterval(disk);
+  await job.acc("approve");
+  const { id } = await job.prompt("permission");
+  await job.event("tool");
+  disk = setInterval(keepUp, 20);
+  await job.acc("reject", "--prompt", id);
+  expect(job.events("prompt").map(({ prompt }) => prompt.kind)).toEqual(["plan", "permission"]);
+  expect(job.events("settled").map(({ by }) => by)).toEqual(["person", "person"]);
 });

@@ -113,6 +113,14 @@ describe("a screen in passing", () => {
     expect(lookout.look({ ...screen, title: recorded("idle").screen.title }, known, 10_002).state).toBe("unknown");
   });
 
+  test("an approval that was ahead of the log is still the same one", () => {
+    const { screen, known } = recorded("approve-command");
+    const lookout = new Lookout();
+    const { key, prompt } = lookout.look(screen, { ...known, actions: [] }, 10_000);
+    expect(prompt.text).toContain("granted.txt");
+    expect(lookout.look(screen, known, 10_001)).toMatchObject({ key, prompt });
+  });
+
   test("a dialog that a resize has cropped is not a new one, unless it stays", () => {
     const { screen, known } = recorded("approve-command");
     const cropped = { ...screen, width: 44, lines: screen.lines.map((line) => line.replace("granted.txt", "gra")) };

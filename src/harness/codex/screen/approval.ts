@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { basename } from "node:path";
 import type { PermissionChoice, PromptContent } from "../../../core/prompt.ts";
 import type { Screen } from "../../../core/terminal.ts";
@@ -62,10 +63,13 @@ export function readApproval(screen: Screen, menu: Menu, actions: Action[], prev
   const inDoubt = computed.some(({ spelledOut }) => !spelledOut || (CUT.test(body) && title.includes(COMMAND)));
   const matching = inDoubt ? [] : actions.filter((action) => fits(action, title, body));
   const words = signs(title + body + options.map(({ label }) => label));
-  if (matching.length === 0 && words === previous?.words) return previous;
+  // On a slow disk the dialog is ahead of the log. If it showed all that is asked, it need not be asked again.
+  const wasAhead = previous?.prompt.calls.length === 0 && !CUT.test(body);
+  if (words === previous?.words && (matching.length === 0 || wasAhead)) return previous;
   const calls = matching.flatMap(callsOf);
   const scripts = CUT.test(body) ? computed.map(({ script }) => `\n\nThe script that asks for it:\n${script}`) : [];
-  const subject = matching.map(({ id }) => id).join() || `${actions[0]?.id} ${signs(title + body)}`;
+  // The key is stored unmasked, and a command may hold a secret.
+  const subject = matching.map(({ id }) => id).join() || `${actions[0]?.id} ${hash("sha256", signs(title + body))}`;
   return {
     prompt: { kind: "permission", title, calls, text: calls.length > 0 ? undefined : body + scripts.join(""), choices },
     // If a resize reveals other choices, their positions change, and so it is asked anew.
