@@ -99,8 +99,8 @@ export class PaneLink implements Keyboard {
   async lastLines(count: number): Promise<string> {
     const [lines = []] = await this.#run(`capture-pane -p -J -S -200 -t ${this.#pane.id}`);
     return lines
-      .map((line) => line.trimEnd())
-      .filter((line) => line && !line.startsWith("Pane is dead"))
+      .map((line) => line.replace(/Pane is dead \(.*/, "").trimEnd())
+      .filter(Boolean)
       .slice(-count)
       .join("\n");
   }

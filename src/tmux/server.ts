@@ -43,13 +43,16 @@ export async function createPane(stateDir: string, spec: PaneSpec): Promise<Pane
   const variables = Object.entries(spec.env).flatMap(([name, value]) =>
     value === undefined ? [] : [`-e ${quote(`${name}=${value}`)}`],
   );
+  const target = quote(`=${spec.name}:`);
   const create = [
     `new-session -d -P -F '#{pane_id} #{pane_pid} #{socket_path}' -x ${DEFAULT_SIZE.width} -y ${DEFAULT_SIZE.height}`,
     `-s ${quote(spec.name)} -n ${quote(withoutFormats(spec.title))} -c ${quote(withoutFormats(spec.cwd))}`,
     ...variables,
     // Without TMUX, a tmux command that the agent runs cannot reach this server by accident.
     `-- /usr/bin/env -u TMUX -u TMUX_PANE ${spec.argv.map(quote).join(" ")}`,
-    `; set -t ${quote(`=${spec.name}:`)} ${OWNER_OPTION} ${quote(spec.owner)}`,
+    `; set -t ${target} ${OWNER_OPTION} ${quote(spec.owner)}`,
+    // Unless a pane is piped, tmux drops the output that it has not read by the time the program exits.
+    `; pipe-pane -t ${target} 'exec cat >/dev/null'`,
   ];
   const startedAt = Date.now();
   const output = await runScript(stateDir, spec.env, [...OPTIONS, create.join(" ")]);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import * as fc from "fast-check";
@@ -80,6 +80,24 @@ test("a dead pane tells how it died, and a paste into it harms no other", async 
   expect(await dying.link.lastLines(5)).toBe("last words");
   await dying.link.paste("too late");
   await other.shows("alive");
+});
+
+test("a program's last words are kept, though a busy tmux learns of them and of its exit together", async () => {
+  // They take more than one read.
+  const { dir, link, pane, shows, tmux } = await open(
+    "echo ready; until [ -e go ]; do sleep 0.01; done; seq 1000; printf 'last words'; exit 3",
+  );
+  await shows("ready");
+  const server = Number((await tmux("display", "-p", "#{pid}")).stdout);
+  process.kill(server, "SIGSTOP");
+  try {
+    writeFileSync(join(dir, "go"), "");
+    await expect.poll(async () => (await execa("ps", ["-o", "stat=", "-p", String(pane.pid)])).stdout).toMatch(/^Z/);
+  } finally {
+    process.kill(server, "SIGCONT");
+  }
+  await expect.poll(async () => (await link.capture())?.death).toEqual({ status: 3, signal: null });
+  expect(await link.lastLines(2)).toBe("1000\nlast words");
 });
 
 test("a death in a silent pane wakes the link, however its first commands race its attaching", async () => {
