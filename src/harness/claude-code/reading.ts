@@ -1,8 +1,8 @@
-import { hash } from "node:crypto";
 import type { Reading } from "../../core/harness.ts";
 import type { PromptContent } from "../../core/prompt.ts";
 import type { Screen } from "../../core/terminal.ts";
 import { squash } from "../../core/typed-text.ts";
+import { fingerprint } from "../shared/fingerprint.ts";
 import { type Dialog, hintedKeys, readDialog } from "./dialog.ts";
 import { findInputBox, type ShownBox } from "./input-box.ts";
 import type { LiveState } from "./live-state.ts";
@@ -104,7 +104,7 @@ function atDialog(screen: Screen, box: ShownBox | null, known: Knowledge, logMay
     const shown = { words: dialog.clipped ? undefined : inSight };
     if (use) return { ...asks(use, permissionPrompt(dialog, use)), ...shown };
     if (isPermission && !logMayLag) {
-      const key = `permission ${live.statusUpdatedAt} ${hash("sha256", inSight)}`;
+      const key = `permission ${live.statusUpdatedAt} ${fingerprint(inSight)}`;
       return { state: "waiting", prompt: permissionPrompt(dialog, undefined), key, evidence, unlogged: true, ...shown };
     }
   }

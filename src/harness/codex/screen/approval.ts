@@ -1,9 +1,9 @@
-import { hash } from "node:crypto";
 import { basename } from "node:path";
 import type { PermissionChoice, PromptContent } from "../../../core/prompt.ts";
 import type { Screen } from "../../../core/terminal.ts";
 import type { ToolCall } from "../../../core/tool-call.ts";
 import { gist } from "../../../core/typed-text.ts";
+import { fingerprint } from "../../shared/fingerprint.ts";
 import { styleAt, styledRows } from "../../shared/styled.ts";
 import { type Action, isComputed } from "../log/requests.ts";
 import type { Menu } from "./menu.ts";
@@ -68,8 +68,7 @@ export function readApproval(screen: Screen, menu: Menu, actions: Action[], prev
   if (words === previous?.words && (matching.length === 0 || wasAhead)) return previous;
   const calls = matching.flatMap(callsOf);
   const scripts = CUT.test(body) ? computed.map(({ script }) => `\n\nThe script that asks for it:\n${script}`) : [];
-  // The key is stored unmasked, and a command may hold a secret.
-  const subject = matching.map(({ id }) => id).join() || `${actions[0]?.id} ${hash("sha256", signs(title + body))}`;
+  const subject = matching.map(({ id }) => id).join() || `${actions[0]?.id} ${fingerprint(signs(title + body))}`;
   return {
     prompt: { kind: "permission", title, calls, text: calls.length > 0 ? undefined : body + scripts.join(""), choices },
     // If a resize reveals other choices, their positions change, and so it is asked anew.
