@@ -73,7 +73,7 @@ export async function openPane(
   };
   const command = await harness.command({ ...program, ...folders, cwd, env, model, effort, permissionMode, resume });
   const spec = { owner: id, name, title: harness.title, cwd, argv: command.argv, env: { ...env, ...command.env } };
-  const pane = await createPane(store.dir, spec);
+  const pane = await createPane(folders.sessionDir, spec);
   try {
     store.transaction(() => {
       memories(store).delete(id);
@@ -83,7 +83,7 @@ export async function openPane(
     });
   } catch (error) {
     // Nothing would ever find a pane that the store does not know.
-    await removeStrayPane(store.dir, name, env);
+    await removeStrayPane(folders.sessionDir, name, env);
     throw error;
   }
 }

@@ -62,7 +62,7 @@ export async function restartWatcher(context: Context, id: string): Promise<Sess
     if (!isLive(session) || store.locks.isHeld(watcherLock(id))) return session;
     await endOrphanedClients();
     if (session.pane) return startWatcher(context, id);
-    await removeStrayPane(store.dir, session.name, { ...caller.env, ...session.locations });
+    await removeStrayPane(store.sessionDir(id), session.name, { ...caller.env, ...session.locations });
     const crashed = hasStarted(store, session);
     const reason = crashed ? "Its resume was cut off." : "Its launch was cut off before the agent got the task.";
     recordEnding(new Ledger(store, id), { into: "ended", crashed, reason });

@@ -38,8 +38,11 @@ export interface PaneSpec {
   env: Environment;
 }
 
-/** Starts `argv` as the only process of a new tmux session, on the state folder's private server. */
-export async function createPane(stateDir: string, spec: PaneSpec): Promise<Pane> {
+/**
+ * Starts `argv` as the only process of a tmux server whose socket is in `dir`. No two panes share a server: tmux 3.3
+ * to 3.6a crash if one of their sessions begins or ends while a control client is connecting.
+ */
+export async function createPane(dir: string, spec: PaneSpec): Promise<Pane> {
   const variables = Object.entries(spec.env).flatMap(([name, value]) =>
     value === undefined ? [] : [`-e ${quote(`${name}=${value}`)}`],
   );
@@ -55,23 +58,23 @@ export async function createPane(stateDir: string, spec: PaneSpec): Promise<Pane
     `; pipe-pane -t ${target} 'exec cat >/dev/null'`,
   ];
   const startedAt = Date.now();
-  const output = await runScript(stateDir, spec.env, [...OPTIONS, create.join(" ")]);
+  const output = await runScript(dir, spec.env, [...OPTIONS, create.join(" ")]);
   const [, id, pid, socket] = /^(%\d+) (\d+) (.+)$/m.exec(output) ?? [];
   if (!id || !socket) throw new PanewardError("failed", `tmux made no pane: ${output.trim()}`);
   // tmux 3.4 prints a `$` in the path with a backslash.
-  return { socket: ownSocket(stateDir) ?? socket, id, pid: Number(pid), startedAt };
+  return { socket: ownSocket(dir) ?? socket, id, pid: Number(pid), startedAt };
 }
 
 /** Ends a tmux session that a cut-off launch left behind, if there is one. */
-export async function removeStrayPane(stateDir: string, name: string, env: Environment): Promise<void> {
-  await runScript(stateDir, env, [`kill-session -t ${quote(`=${name}`)}`]).catch(() => {});
+export async function removeStrayPane(dir: string, name: string, env: Environment): Promise<void> {
+  await runScript(dir, env, [`kill-session -t ${quote(`=${name}`)}`]).catch(() => {});
 }
 
 /** The script goes by standard input, which keeps secrets out of argv and has no size limit. */
-async function runScript(stateDir: string, env: Environment, script: string[]): Promise<string> {
-  const tmux = ["tmux", "-u", "-f", "/dev/null", ...socketFlags(stateDir), "start-server", ";", "source-file", "-"];
+async function runScript(dir: string, env: Environment, script: string[]): Promise<string> {
+  const tmux = ["tmux", "-u", "-f", "/dev/null", ...socketFlags(dir), "start-server", ";", "source-file", "-"];
   const [file = "", ...args] = outsideService(tmux, env);
-  // Every pane inherits the server's environment, so the server gets no more than it needs to start.
+  // The pane inherits the server's environment, so the server gets no more than it needs to start.
   const { PATH, XDG_RUNTIME_DIR, DBUS_SESSION_BUS_ADDRESS, TMUX_TMPDIR } = env;
   const options = { cwd: "/", env: { PATH, XDG_RUNTIME_DIR, DBUS_SESSION_BUS_ADDRESS, TMUX_TMPDIR } };
   for (let attempt = 1; ; attempt++) {
@@ -94,12 +97,12 @@ async function runScript(stateDir: string, env: Environment, script: string[]): 
   }
 }
 
-function socketFlags(stateDir: string): string[] {
-  const path = ownSocket(stateDir);
-  return path ? ["-S", path] : ["-L", `paneward-${hash("sha256", stateDir).slice(0, 12)}`];
+function socketFlags(dir: string): string[] {
+  const path = ownSocket(dir);
+  return path ? ["-S", path] : ["-L", `paneward-${hash("sha256", dir).slice(0, 12)}`];
 }
 
-function ownSocket(stateDir: string): string | undefined {
-  const path = join(stateDir, "tmux.sock");
+function ownSocket(dir: string): string | undefined {
+  const path = join(dir, "tmux.sock");
   return Buffer.byteLength(path) <= MAX_SOCKET_PATH ? path : undefined;
 }

@@ -105,6 +105,13 @@ export class Scene {
     return lines.filter(Boolean).map((line) => JSON.parse(line));
   }
 
+  /** The names of the panes that exist, whatever the store says. */
+  async panes(run = this.exec({ reject: false })) {
+    const script = 'for socket in "$0"/sessions/*/tmux.sock; do tmux -N -S "$socket" ls -F "#S"; done';
+    const { stdout } = await run("sh", ["-c", script, this.store.dir]);
+    return stdout.split("\n").filter(Boolean).sort();
+  }
+
   async git(...args: string[]) {
     return (await this.exec("git", args)).stdout;
   }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { processTree } from "../../src/system/processes.ts";
 import type { Scene } from "../rig/scene.ts";
@@ -15,6 +14,6 @@ export async function demandNoStrays(scene: Scene) {
   const pids = left().join(",");
   const processes = pids && (await lenient("ps", ["-o", "pid=,args=", "-p", pids])).stdout;
   demand(!processes, "stray", `Still running:\n${processes}`);
-  const panes = await lenient("tmux", ["-S", join(scene.store.dir, "tmux.sock"), "list-panes", "-a"]);
-  demand(panes.failed, "stray", `The tmux server is still there, with:\n${panes.stdout}`);
+  const panes = await scene.panes();
+  demand(panes.length === 0, "stray", `These panes are still there: ${panes}`);
 }

@@ -154,7 +154,7 @@ test("a pane that is too small is made readable", async () => {
   expect([screen.width, screen.lines.length]).toEqual([60, 40]);
 });
 
-test("a state folder too deep for a socket still gets a private server", async () => {
+test("a folder too deep for a socket still gets a private server", async () => {
   const [dir, sockets] = [join(scratchDir(), "deep".repeat(30)), scratchDir()];
   mkdirSync(dir);
   const { pane, shows } = await open(RECORDER, { dir, env: { TMUX_TMPDIR: sockets } });

@@ -110,11 +110,18 @@ test("of launches at the same moment, all with names of their own run, and one o
   expect(launches.map(({ exitCode }) => exitCode).sort()).toEqual([0, 0, 0, 0, 0, 4]);
   const jobs = [...new Set(names)].map((name) => scene.session(name));
   await Promise.all(jobs.map((job) => job.finished("Done.")));
-  const tmux = (...args: string[]) =>
-    scene.exec("tmux", ["-S", join(scene.store.dir, "tmux.sock"), ...args], { reject: false });
-  expect((await tmux("ls", "-F", "#S")).stdout.split("\n")).toEqual(["a", "b", "c", "d", "twin"]);
+  expect(await scene.panes()).toEqual(["a", "b", "c", "d", "twin"]);
   await Promise.all(jobs.map((job) => job.acc("stop")));
-  expect((await tmux("ls")).stdout).toBe("");
+  expect(await scene.panes()).toEqual([]);
+});
+
+test("a tmux server that crashes takes no other session with it", async () => {
+  const [unlucky, other] = await Promise.all([1, 2].map(() => scene.launch("Rest", ...DEFAULT_MODE)));
+  await Promise.all([unlucky, other].map((job) => job.finished("Done.")));
+  process.kill(Number(await unlucky.tmux("display-message", "-p", "#{pid}")), "SIGKILL");
+  await unlucky.state("ended");
+  expect(await scene.panes()).toEqual([other.name]);
+  await other.acc("stop");
 });
 
 test("an idle session is suspended, but not while someone is attached", async () => {

@@ -16,8 +16,7 @@ const checkSchema = z.object({ name: z.string(), level: z.enum(["ok", "warning",
 type Check = z.output<typeof checkSchema>;
 
 const TOOLS = [
-  // A 3.2 server can crash, and end every pane, when one program exits with output that its watcher has yet to get.
-  { name: "tmux", flag: "-V", minimum: "3.3", missing: "problem", purpose: "every session" },
+  { name: "tmux", flag: "-V", minimum: "3.2", missing: "problem", purpose: "every session" },
   { name: "git", flag: "--version", minimum: "2.39", missing: "warning", purpose: "worktrees" },
   { name: "gh", flag: "--version", minimum: "2.23", missing: "warning", purpose: "pull requests" },
 ] as const;
