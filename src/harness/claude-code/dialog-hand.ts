@@ -7,7 +7,7 @@ import { withoutSidePane } from "./side-pane.ts";
 
 const SLOW_PASTE_MS = 60_000;
 const KEY_LOST_MS = 2000;
-const REDRAW_MS = 1500;
+export const REDRAW_MS = 1500;
 
 /** A dialog drops the keys that reach it just after a resize. */
 export class KeyLost extends Error {}

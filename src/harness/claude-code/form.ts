@@ -2,7 +2,7 @@ import type { Question, QuestionAnswer } from "../../core/prompt.ts";
 import type { Screen } from "../../core/terminal.ts";
 import { styledRows } from "../shared/styled.ts";
 import type { Dialog, Row } from "./dialog.ts";
-import type { DialogHand } from "./dialog-hand.ts";
+import { type DialogHand, REDRAW_MS } from "./dialog-hand.ts";
 import { refusal } from "./keys.ts";
 
 const PLACEHOLDER = /^(\[.\] )?Type something( else|\.)?$/;
@@ -15,7 +15,11 @@ const SUBMIT = "Submit answers";
  */
 export async function fillForm(hand: DialogHand, questions: Question[], answers: QuestionAnswer[]): Promise<void> {
   const tabOf = (dialog: Dialog) => currentTab(hand.typist.screen, dialog, questions);
-  const reach = (tab: number) => hand.until("the form's next step", (dialog) => tabOf(dialog) === tab);
+  const reach = async (tab: number): Promise<void> => {
+    await hand.until("the form's next step", (dialog) => tabOf(dialog) === tab);
+    // A large frame arrives in pieces, so the rows may still be the last tab's. A fresh tab opens on its first row.
+    await hand.typist.within(REDRAW_MS, () => rowOf(hand.dialog?.rows ?? [], 1)?.focused);
+  };
 
   await leaveTextField(hand);
   for (let { tab } = await hand.until("the form", (dialog) => found(tabOf(dialog))); tab > 0; tab--) {
