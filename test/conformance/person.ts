@@ -1,3 +1,4 @@
+import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { ACC, type SessionHandle, say } from "../rig/index.ts";
@@ -88,7 +89,9 @@ export function person(cast: Cast) {
 
 /** Runs `acc attach` inside another tmux, whose window is the size of a phone's. */
 async function attachFromSmallWindow({ scene }: Cast, job: SessionHandle) {
-  const outer = (...args: string[]) => scene.exec("tmux", ["-S", join(scene.home.root, "outer.sock"), ...args]);
+  // The last test's server may still be exiting, and would turn this one's client away.
+  const socket = join(mkdtempSync(join(scene.home.root, "outer-")), "sock");
+  const outer = (...args: string[]) => scene.exec("tmux", ["-S", socket, ...args]);
   const attach = [process.execPath, ACC, "attach", "-s", job.name];
   await outer("-f", "/dev/null", "new-session", "-d", "-x", "44", "-y", "14", ...attach);
   const width = async () => Number(await job.tmux("display-message", "-p", "#{pane_width}"));
