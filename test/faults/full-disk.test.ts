@@ -20,7 +20,7 @@ describe.runIf(mayMount)("on a disk that is really full", () => {
   };
   const acc = (...args: string[]) => inside(process.execPath, ACC, ...args);
   const git = async (...args: string[]) => (await inside("git", "-C", repository, ...args)).stdout;
-  const panes = async () => (await scene.panes((file, args) => inside(file, ...args))).join();
+  const panes = async () => (await inside("sh", ...scene.onEveryServer("ls", "-F", "#S"))).stdout;
   const launch = (name: string, task: string) =>
     acc("launch", "--cwd", repository, "--name", name, "--permission-mode", "acceptEdits", task);
   const fromOutside = (...path: string[]) => join(`/proc/${holder.pid}/root`, ...path);
@@ -44,8 +44,7 @@ describe.runIf(mayMount)("on a disk that is really full", () => {
   });
 
   afterAll(async () => {
-    const script = 'for socket in "$0"/sessions/*/tmux.sock; do tmux -N -S "$socket" kill-server; done';
-    await inside("sh", "-c", script, scene.store.dir);
+    await inside("sh", ...scene.onEveryServer("kill-server"));
     holder.kill();
   });
 

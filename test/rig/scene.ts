@@ -105,10 +105,15 @@ export class Scene {
     return lines.filter(Boolean).map((line) => JSON.parse(line));
   }
 
-  /** The names of the panes that exist, whatever the store says. */
-  async panes(run = this.exec({ reject: false })) {
-    const script = 'for socket in "$0"/sessions/*/tmux.sock; do tmux -N -S "$socket" ls -F "#S"; done';
-    const { stdout } = await run("sh", ["-c", script, this.store.dir]);
+  /** The arguments for `sh` that run a tmux command on each session's server, whatever the store says. */
+  onEveryServer(...command: string[]) {
+    const script = 'for socket in "$0"/sessions/*/tmux.sock; do tmux -N -S "$socket" "$@"; done';
+    return ["-c", script, this.store.dir, ...command];
+  }
+
+  /** The names of the panes that exist. */
+  async panes() {
+    const { stdout } = await this.exec("sh", this.onEveryServer("ls", "-F", "#S"), { reject: false });
     return stdout.split("\n").filter(Boolean).sort();
   }
 
